@@ -1,0 +1,106 @@
+package output
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// flushSize is how many bytes gather before EndRow writes them out.
+const flushSize = 64 << 10
+
+// CSV writes rows cell by cell. A write error sticks, and EndRow and Flush return it.
+type CSV struct {
+	w     io.Writer
+	buf   []byte // every cell is followed by a comma, which EndRow turns into the line end
+	start int    // where the current row begins in buf
+	err   error
+}
+
+// NewCSV returns a writer that buffers its rows until Flush.
+func NewCSV(w io.Writer) *CSV { return &CSV{w: w} }
+
+// Int adds a whole number to the row.
+func (c *CSV) Int(v int64) { c.buf = append(strconv.AppendInt(c.buf, v, 10), ',') }
+
+// Float adds v with the fewest digits that read back exactly. NaN is an empty cell.
+func (c *CSV) Float(v float64) {
+	switch size := math.Abs(v); {
+	case math.IsNaN(v):
+	case size < 1e15 && v == math.Trunc(v):
+		c.buf = strconv.AppendInt(c.buf, int64(v), 10)
+	case size < 1e15 && size >= 1e-5:
+		c.buf = strconv.AppendFloat(c.buf, v, 'f', -1, 64)
+	default:
+		c.buf = strconv.AppendFloat(c.buf, v, 'e', -1, 64)
+	}
+	c.buf = append(c.buf, ',')
+}
+
+// Text adds s so that a spreadsheet or a terminal takes it as text: control
+// characters are spelt out, and an apostrophe goes before what would start a formula.
+func (c *CSV) Text(s string) { c.buf = append(appendText(c.buf, s), ',') }
+
+// Bytes is Text for a cell that was built in a buffer, such as a time.
+func (c *CSV) Bytes(b []byte) { c.buf = append(appendText(c.buf, b), ',') }
+
+// EndRow finishes the row.
+func (c *CSV) EndRow() error {
+	if len(c.buf)-c.start <= 1 { // a lone empty cell must not become a blank line, which readers skip
+		c.buf = append(c.buf[:c.start], `"",`...)
+	}
+	c.buf[len(c.buf)-1] = '\n'
+	c.start = len(c.buf)
+	if c.start >= flushSize {
+		return c.Flush()
+	}
+	return c.err
+}
+
+// Flush writes out every finished row.
+func (c *CSV) Flush() error {
+	if c.err == nil && c.start > 0 {
+		if _, err := c.w.Write(c.buf[:c.start]); err != nil {
+			c.err = fmt.Errorf("writing CSV: %w", err)
+		}
+	}
+	c.buf, c.start = append(c.buf[:0], c.buf[c.start:]...), 0
+	return c.err
+}
+
+func appendText[T string | []byte](dst []byte, text T) []byte {
+	if isPlain(text) {
+		return append(dst, text...)
+	}
+	s := Printable(string(text))
+	if isFormula(s) {
+		s = "'" + s
+	}
+	if strings.ContainsAny(s, `,;"`) {
+		s = `"` + strings.ReplaceAll(s, `"`, `""`) + `"`
+	}
+	return append(dst, s...)
+}
+
+// isPlain reports whether text certainly needs no escaping.
+func isPlain[T string | []byte](text T) bool {
+	for i := range len(text) {
+		if b := text[i]; b < ' ' || b > '~' || b == ',' || b == ';' || b == '"' {
+			return false
+		}
+	}
+	return len(text) == 0 || (text[0] >= '0' && text[0] != '=' && text[0] != '@')
+}
+
+// isFormula reports whether a spreadsheet would evaluate s. A signed number,
+// such as the class label -1, is left as it was written.
+func isFormula(s string) bool {
+	s = strings.TrimSpace(s)
+	if strings.IndexAny(s, "=+-@＝＋－＠") != 0 {
+		return false
+	}
+	_, err := strconv.ParseFloat(s, 64)
+	return err != nil || strings.Trim(s, "+-.0123456789eE") != ""
+}
