@@ -1,4 +1,3 @@
-// Package kernel holds the loops in which the agent spends its time.
 package kernel
 
 import (
@@ -6,112 +5,61 @@ import (
 	"sync"
 )
 
-func sat16(v int64) int16 { return int16(min(max(v, math.MinInt16), math.MaxInt16)) }
-
-// Mask turns rows of finite inputs into run beats, one for each node. Weights are channel-major.
-func Mask(beats []uint32, inputs, weights, bias []float32) {
-	nodes := len(bias)
-	channels := len(weights) / nodes
-	for row := range len(beats) / nodes {
-		for i, sum := range bias {
-			for c, u := range inputs[row*channels:][:channels] {
-				sum += float32(weights[c*nodes+i] * u) // The conversion forbids a fused multiply-add.
-			}
-			beats[row*nodes+i] = uint32(uint16(int16(math.RoundToEven(float64(min(max(sum, -32768), 32767))))))
-		}
+// saturate returns v as a sample, and 1 if that took a clamp.
+func saturate(v int64) (sample int16, clipped int) {
+	if v == int64(int16(v)) {
+		return int16(v), 0
 	}
+	return int16(v>>63) ^ math.MaxInt16, 1
 }
 
-// Low copies bits 15:0 of each beat to dst.
-func Low(dst []int16, beats []uint32) {
-	for i, b := range beats {
-		dst[i] = int16(b)
-	}
-}
-
-// High copies bits 31:16 of each beat to dst.
-func High(dst []int16, beats []uint32) {
-	for i, b := range beats {
-		dst[i] = int16(b >> 16)
-	}
-}
-
-// Join fills beats from their halves.
-func Join(beats []uint32, low, high []int16) {
-	for i := range beats {
-		beats[i] = uint32(uint16(low[i])) | uint32(high[i])<<16
-	}
-}
-
-// Span counts the leading beats that share the first one's opcode.
-func Span(beats []uint32) int {
-	for i, b := range beats {
-		if b>>16 != beats[0]>>16 {
-			return i
-		}
-	}
-	return len(beats)
-}
-
-// Affine fills dst with sat16(round(gain*x, 15) + add + offset) and counts the clamps. add may be nil.
+// Affine fills dst with sat16(round(gain·x, 15) + add + offset) and counts the clamps.
+// add may be nil, and dst may be x. gain has 18 bits and offset 20, with their signs.
 func Affine(dst, x, add []int16, gain, offset int32) (clipped int) {
-	for i := range dst {
+	x = x[:len(dst)]
+	if add != nil {
+		add = add[:len(dst)]
+	}
+	i, clipped := affineVector(dst, x, add, gain, offset)
+	for ; i < len(dst); i++ {
 		v := (int64(gain)*int64(x[i])+1<<14)>>15 + int64(offset)
 		if add != nil {
 			v += int64(add[i])
 		}
-		dst[i] = sat16(v)
-		if int64(dst[i]) != v {
-			clipped++
-		}
+		sample, clamps := saturate(v)
+		dst[i], clipped = sample, clipped+clamps
 	}
 	return clipped
 }
 
-var sines = sync.OnceValue(func() *[65536]int16 {
-	var t [65536]int16
-	for c := range 16385 {
-		v := int16(math.Round(30720 * math.Sin(math.Pi*float64(c)/32768)))
-		t[c], t[32768-c], t[32768+c], t[uint16(-c)] = v, v, -v, -v
+const quarterTurn = 1 << 14 // in codes
+
+// quarterWave has a spare entry, since the vector form fetches 32 bits at a time.
+var quarterWave = sync.OnceValue(func() *[quarterTurn + 2]int16 {
+	const amplitude = 30720
+	var wave [quarterTurn + 2]int16
+	for code := range wave {
+		wave[code] = int16(amplitude*math.Sin(math.Pi/2*float64(code)/quarterTurn) + 0.5)
 	}
-	return &t
+	return &wave
 })
 
 // Sine fills dst with the fabric's table at each code.
 func Sine(dst, codes []int16) {
-	t := sines()
-	for i := range dst {
-		dst[i] = t[uint16(codes[i])]
+	wave, codes := quarterWave(), codes[:len(dst)]
+	for i := sineVector(dst, codes, &wave[0]); i < len(dst); i++ {
+		phase, sign := int(codes[i])&(2*quarterTurn-1), codes[i]>>15
+		dst[i] = wave[min(phase, 2*quarterTurn-phase)] ^ sign - sign
 	}
-}
-
-// FIR is the fabric's filter. It is for one goroutine at a time.
-type FIR struct{ taps []int16 }
-
-// NewFIR prepares Q2.14 taps, of which the first multiplies the newest sample.
-func NewFIR(taps []int16) *FIR { return &FIR{append([]int16(nil), taps...)} }
-
-// Apply fills dst from len(dst)+len(taps)-1 samples, oldest first, and counts the clamps.
-func (f *FIR) Apply(dst, x []int16) (clipped int) {
-	for i := range dst {
-		sum := int64(1 << 13)
-		for j, h := range f.taps {
-			sum += int64(h) * int64(x[i+len(f.taps)-1-j])
-		}
-		dst[i] = sat16(sum >> 14)
-		if int64(dst[i]) != sum>>14 {
-			clipped++
-		}
-	}
-	return clipped
 }
 
 // Dots fills dst with the exact product of weights and each row. Rows start stride apart.
 func Dots(dst []int64, rows []int16, stride int, weights []int32) {
 	for r := range dst {
-		var sum int64
-		for i, x := range rows[r*stride:][:len(weights)] {
-			sum += int64(x) * int64(weights[i])
+		row := rows[r*stride:][:len(weights)]
+		i, sum := dotsVector(row, weights)
+		for ; i < len(row); i++ {
+			sum += int64(row[i]) * int64(weights[i])
 		}
 		dst[r] = sum
 	}

@@ -36,10 +36,7 @@ func (m *Moments) Fold(other *Moments, decay float64) {
 	kernel.Axpy(m.Mean, share, gap)
 	for i := range gap {
 		row := m.row(i)
-		if decay != 1 {
-			kernel.Scale(row, decay)
-		}
-		kernel.Axpy(row, 1, other.row(i))
+		kernel.Blend(row, decay, 1, other.row(i))
 		kernel.Axpy(row, kept*share*gap[i], gap)
 	}
 }

@@ -68,19 +68,21 @@ func (s *Stats) Moments() *Moments {
 // centre first moves each column by its mean to the nearest integer, which is exact, so that
 // the floats only have a mean of at most a half to remove. Terms may wrap on the way, but their total fits.
 func (s *Stats) centre(m *Moments) {
-	sums := s.gram.Sums()
 	m.Weight = float64(s.rows)
-	whole, rest, fraction := make([]int64, s.width), make([]int64, s.width), make([]float64, s.width)
-	for i, sum := range sums {
-		m.Mean[i] = float64(sum) / m.Weight
+	sums, whole, rest := make([]int64, s.width), make([]int64, s.width), make([]int64, s.width)
+	fraction := make([]float64, s.width)
+	for i := range sums {
+		sums[i], _ = s.gram.Column(i)
+		m.Mean[i] = float64(sums[i]) / m.Weight
 		whole[i] = int64(m.Mean[i]+32768.5) - 32768
-		rest[i] = sum - whole[i]*s.rows
+		rest[i] = sums[i] - whole[i]*s.rows
 		fraction[i] = float64(rest[i]) / m.Weight
 	}
 	for i := range sums {
 		row := m.row(i)[i:]
 		wholeI, restI, wholes, sums := whole[i], rest[i], whole[i:], sums[i:]
-		for j, product := range s.gram.Products(i) {
+		_, products := s.gram.Column(i)
+		for j, product := range products {
 			row[j] = float64(product - wholeI*sums[j] - restI*wholes[j])
 		}
 		kernel.Axpy(row, -float64(restI), fraction[i:])

@@ -1,0 +1,12 @@
+//go:build !amd64
+
+package kernel
+
+// On a board the fabric does this work, so only the twin's usual hosts have vector forms of it.
+
+const gramLanes = 4
+
+func spanVector([]uint32) int                             { return 0 }
+func affineVector(_, _, _ []int16, _, _ int32) (int, int) { return 0, 0 }
+func sineVector(_, _ []int16, _ *int16) int               { return 0 }
+func firVector(_, _ []int16, _ []int32) (int, int)        { return 0, 0 }
