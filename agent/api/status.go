@@ -10,3 +10,13 @@ type Counters struct {
 	Transfers uint64 `json:"transfers"`
 	Faults    uint64 `json:"faults"`
 }
+
+// Status is the state of an agent.
+type Status struct {
+	Welcome
+	Lock        Lock      `json:"lock"`
+	Counters    Counters  `json:"counters"`
+	Models      int       `json:"models"`
+	Connections int       `json:"connections"`
+	Jobs        []JobInfo `json:"jobs"`
+}
