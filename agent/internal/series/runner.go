@@ -1,0 +1,89 @@
+package series
+
+import (
+	"context"
+	"slices"
+
+	"github.com/lightloop/lightloop/agent/api"
+	"github.com/lightloop/lightloop/agent/internal/fabric"
+	"github.com/lightloop/lightloop/agent/internal/reservoir"
+)
+
+// Runner takes raw rows through the encoder and the loop.
+type Runner struct {
+	encoder  *Encoder
+	stream   *reservoir.Stream
+	settling int // rows until the loop has forgotten a loss of lock
+}
+
+// NewRunner starts a run of a model, which needs no readouts yet.
+func NewRunner(loop *reservoir.Loop, m *Model) (*Runner, error) {
+	stream, err := loop.Open(m.Design)
+	return &Runner{encoder: NewEncoder(m), stream: stream}, err
+}
+
+// Reset starts another run.
+func (r *Runner) Reset() {
+	r.encoder.Reset()
+	r.stream.Reset()
+	r.settling = 0
+}
+
+// Run hands visit the features of rows of the given width, in order.
+func (r *Runner) Run(ctx context.Context, rows []float64, width int, visit func(Frame) error) error {
+	all := r.encoder.Encode(rows, width)
+	return r.stream.Run(ctx, r.encoder.Drive(), func(b reservoir.Block) error {
+		f := all.slice(b.First, b.Rows)
+		f.States = b.States
+		flag, count := api.Warming, min(r.settling, f.Rows)
+		r.settling -= count
+		if !b.Locked {
+			flag, count, r.settling = api.LockLost, f.Rows, r.encoder.model.Warmup
+		}
+		for i := range count {
+			f.Flags[i] |= flag
+		}
+		return visit(f)
+	})
+}
+
+// Walk runs a range of the data, and hands visit each frame with its part of the block.
+func (r *Runner) Walk(ctx context.Context, d Data, from, to int, visit func(Frame, Block) error) error {
+	width := len(d.Columns())
+	return d.Walk(ctx, from, to, func(b Block) error {
+		if b.Fresh {
+			r.Reset()
+		}
+		return r.Run(ctx, b.Rows, width, func(f Frame) error {
+			from, to := f.First*width, (f.First+f.Rows)*width
+			return visit(f, Block{b.First + f.First, b.Fresh && f.First == 0, b.Rows[from:to], b.Ahead[from:to]})
+		})
+	})
+}
+
+// Position is a runner's memory of the rows so far.
+type Position struct {
+	Recent   Recent       `json:"recent"`
+	Loop     fabric.State `json:"loop"`
+	Settling int          `json:"settling"`
+}
+
+// Save copies the position.
+func (r *Runner) Save() Position {
+	recent := r.encoder.recent
+	recent.Codes = slices.Clone(recent.Codes)
+	return Position{recent, r.stream.Save(), r.settling}
+}
+
+// Load goes back to a position that Save gave for this model.
+func (r *Runner) Load(p Position) error {
+	if len(p.Recent.Codes) != len(r.encoder.recent.Codes) || !allPresent(p.Recent.Codes...) || p.Settling < 0 {
+		return api.Errorf(api.Damaged, "the saved lags are of another model")
+	}
+	if err := r.stream.Load(p.Loop); err != nil {
+		return err
+	}
+	r.encoder.recent, r.settling = p.Recent, p.Settling
+	r.encoder.recent.Codes = slices.Clone(p.Recent.Codes)
+	return nil
+}
