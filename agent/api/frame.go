@@ -2,12 +2,10 @@ package api
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"io"
 	"slices"
 
-	"github.com/vmihailenco/msgpack/v5"
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
 )
 
@@ -120,33 +118,3 @@ func formOf(code byte) (form, bool) {
 	}
 	return form{lengthBytes: 2 << (code - msgpcode.Map16), members: 2}, true
 }
-
-// Unmarshal decodes a frame that ReadFrame gave, or a part of one. If strict, a field that v
-// does not have is an error.
-func Unmarshal(frame []byte, v any, strict bool) error {
-	decoder := msgpack.GetDecoder()
-	defer msgpack.PutDecoder(decoder)
-	decoder.Reset(bytes.NewReader(frame))
-	decoder.SetCustomStructTag("json")
-	decoder.DisallowUnknownFields(strict)
-	return decoder.Decode(v)
-}
-
-// Marshal appends the encoding of v to buffer.
-func Marshal(buffer []byte, v any) ([]byte, error) {
-	encoder := msgpack.GetEncoder()
-	defer msgpack.PutEncoder(encoder)
-	w := bytes.NewBuffer(buffer)
-	encoder.Reset(w)
-	encoder.SetCustomStructTag("json")
-	encoder.UseCompactInts(true)
-	err := encoder.Encode(v)
-	return w.Bytes(), err
-}
-
-// The kinds of message in MessagePack-RPC.
-const (
-	Request      = 0 // [0, id, method, [argument]]
-	Response     = 1 // [1, id, error, result]
-	Notification = 2 // [2, method, [argument]]
-)

@@ -5,10 +5,9 @@ type ModelName struct {
 	Name string `json:"name"`
 }
 
-// ModelInfo describes a stored model. A damaged one has only its name and Error.
+// ModelInfo describes a stored model.
 type ModelInfo struct {
-	Name  string `json:"name"`
-	Error string `json:"error,omitempty"`
+	Name string `json:"name"`
 	Shape
 	Classes []string `json:"classes,omitempty"` // of a classifier, which has no Shape
 	Board   string   `json:"board"`             // what it was fitted on

@@ -36,6 +36,7 @@ type Loop struct {
 	driver   *fabric.Driver
 	lock     *bias.Lock
 	flying   *transfer
+	busy     bool          // a transfer has started since the last Tend
 	resident *fabric.State // the state that the fabric holds, as of epoch
 	epoch    int64
 }
@@ -62,6 +63,19 @@ func (l *Loop) Pause(f func(*fabric.Driver, *bias.Lock) error) error {
 	defer l.mutex.Unlock()
 	l.land().unpack()
 	return f(l.driver, l.lock)
+}
+
+// Tend lets the lock work if no transfer has started since the last call. Otherwise it has had its
+// turn, as it does before every transfer.
+func (l *Loop) Tend(ctx context.Context) error {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.busy {
+		l.busy = false
+		return nil
+	}
+	l.land().unpack()
+	return l.lock.Maintain(ctx)
 }
 
 // transfer is some rows of one stream on their way through the fabric.
@@ -114,7 +128,7 @@ func (l *Loop) send(t *transfer) error {
 	if err := l.driver.Start(first, t.loads+len(t.beats)+probes); err != nil {
 		return err
 	}
-	l.flying = t
+	l.flying, l.busy = t, true
 	return nil
 }
 

@@ -1,0 +1,160 @@
+package server
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"net"
+	"time"
+
+	"github.com/vmihailenco/msgpack/v5"
+
+	"github.com/lightloop/lightloop/agent/api"
+)
+
+const (
+	helloLimit = 10 * time.Second
+	// idleLimit does not apply while a job is being fed: a sensor may send one row an hour.
+	idleLimit  = 10 * time.Minute
+	writeLimit = time.Minute
+	// keptBuffer is the most that a connection keeps between calls.
+	keptBuffer = 256 << 10
+)
+
+// helloBounds are all that a stranger gets.
+var helloBounds = api.Bounds{Bytes: 4096, Values: 64}
+
+type connection struct {
+	*Server
+	conn    net.Conn
+	reader  *bufio.Reader
+	in, out []byte
+}
+
+// call is a request or a notification.
+type call struct {
+	id       uint32
+	answered bool
+	method   string
+	argument []byte
+}
+
+// ServeConn answers one host until it leaves or ctx ends, and closes conn.
+func (s *Server) ServeConn(ctx context.Context, conn net.Conn, gate Gate) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	context.AfterFunc(ctx, func() { _ = conn.Close() })
+	crowded := s.connections.Add(1) > api.MaxConnections
+	defer s.connections.Add(-1)
+	c := &connection{Server: s, conn: conn, reader: bufio.NewReader(conn)}
+	defer s.jobs.abandon(c)
+
+	err := c.greet(gate, crowded)
+	for err == nil {
+		err = c.answer(ctx)
+	}
+	if _, refused := errors.AsType[*api.Error](err); refused {
+		s.log.Warn("closing a connection", "peer", conn.RemoteAddr().String(), "error", err)
+	}
+}
+
+func (c *connection) greet(gate Gate, crowded bool) error {
+	limit := helloLimit
+	if crowded {
+		limit = time.Second // only to be told so
+	}
+	_ = c.conn.SetDeadline(time.Now().Add(limit)) // fails only once closed, as the read then does
+	first, err := c.receive(helloBounds)
+	if err != nil {
+		return err
+	}
+	var hello api.Hello
+	switch {
+	case crowded:
+		err = api.Errorf(api.Limit, "the agent has its limit of %d connections: try again later", api.MaxConnections)
+	case first.method != "hello" || api.Unmarshal(first.argument, &hello, false) != nil:
+		err = api.Errorf(api.Invalid, "the first call must be hello, with the protocol's version")
+	case hello.Protocol != api.Protocol:
+		err = api.Errorf(api.Incompatible, "the host speaks protocol %d and the agent, version %s, speaks %d: install the same release on both", hello.Protocol, api.Release(), api.Protocol)
+	case gate != nil:
+		err = gate(hello.Token)
+	}
+	return errors.Join(err, c.reply(first, c.welcome(), err))
+}
+
+func (c *connection) answer(ctx context.Context) error {
+	var deadline time.Time
+	if !c.jobs.feeding(c) {
+		deadline = time.Now().Add(idleLimit)
+	}
+	_ = c.conn.SetReadDeadline(deadline)
+	next, err := c.receive(api.WireBounds)
+	if err != nil {
+		return err
+	}
+	handler, known := methods[next.method]
+	if !known {
+		return c.reply(next, nil, api.Errorf(api.NotFound, "there is no method %.40q", next.method))
+	}
+	result, err := handler(ctx, c, next.argument)
+	return c.reply(next, result, err)
+}
+
+// receive reads a call. After a frame that is refused, the stream cannot be followed any further:
+// the host is told why, under id 0, and the error ends the connection.
+func (c *connection) receive(bounds api.Bounds) (call, error) {
+	frame, err := api.ReadFrame(c.reader, c.in, bounds)
+	c.in = keep(frame)
+	var next call
+	if err == nil {
+		next, err = parse(frame)
+	}
+	if _, refused := errors.AsType[*api.Error](err); refused {
+		_ = c.reply(call{answered: true}, nil, err)
+	}
+	return next, err
+}
+
+func parse(frame []byte) (c call, err error) {
+	var kind int
+	var arguments []msgpack.RawMessage
+	fields := []any{&kind, &c.id, &c.method, &arguments}
+	c.answered = true
+	const threeLong = 0x93
+	if frame[0] == threeLong {
+		fields, c.answered = []any{&kind, &c.method, &arguments}, false
+	}
+	if api.UnmarshalTuple(frame, fields...) != nil || len(arguments) > 1 ||
+		c.answered && kind != api.Request || !c.answered && kind != api.Notification {
+		return c, api.Errorf(api.Invalid, "a call must be [0, id, method, [argument]] or [2, method, [argument]]")
+	}
+	if len(arguments) == 1 {
+		c.argument = arguments[0]
+	}
+	return c, nil
+}
+
+func (c *connection) reply(to call, result any, failure error) error {
+	if !to.answered {
+		return nil
+	}
+	response := []any{api.Response, to.id, nil, result}
+	if failure != nil {
+		response[2], response[3] = api.Error{Code: api.CodeOf(failure), Message: failure.Error()}, nil
+	}
+	frame, err := api.Marshal(c.out[:0], response)
+	if err != nil {
+		return err
+	}
+	c.out = keep(frame)
+	_ = c.conn.SetWriteDeadline(time.Now().Add(writeLimit))
+	_, err = c.conn.Write(frame)
+	return err
+}
+
+func keep(buffer []byte) []byte {
+	if cap(buffer) > keptBuffer {
+		return nil
+	}
+	return buffer
+}
