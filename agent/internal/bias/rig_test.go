@@ -65,7 +65,7 @@ func (r *rig) miss() miss {
 
 // transfer is what became of some rows.
 type transfer struct {
-	began   time.Duration
+	ended   time.Duration // the last row
 	flagged bool
 	misses  [2]miss // at the first row and the last
 }
@@ -76,11 +76,11 @@ func (r *rig) transfer(samples int) transfer {
 	ctx := context.Background()
 	must(r, r.lock.Maintain(ctx))
 	held := r.lock.Holds()
-	t := transfer{began: r.optics.Now()}
+	var t transfer
 	t.misses[0] = r.miss()
 	count := r.lock.Probes(r.driver.Beats()[:bias.MaxProbes], samples)
 	r.optics.Sleep(time.Duration(samples+int(r.board.Core().Read(regs.Replay))) * time.Microsecond)
-	t.misses[1] = r.miss()
+	t.misses[1], t.ended = r.miss(), r.optics.Now()
 	var replies []uint32
 	if count > 0 {
 		must(r, r.driver.Start(0, count))

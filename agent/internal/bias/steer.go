@@ -89,15 +89,8 @@ func (l *Lock) aim(offBy float64) int {
 
 func (l *Lock) move(ctx context.Context, code int) error {
 	step := float64(code-l.dac.code) * l.biasSlope()
-	if err := l.dac.set(code); err != nil {
-		return err
-	}
-	l.schedule.spent += l.dac.settle
-	m, err := l.measure(ctx, l.preciseHold())
+	m, err := l.measureAt(ctx, code, l.preciseHold())
 	if err != nil {
-		return err
-	}
-	if err := m.check(); err != nil {
 		return err
 	}
 	l.tracks.predict(m.at)
@@ -105,4 +98,17 @@ func (l *Lock) move(ctx context.Context, code int) error {
 	l.origin += m.curve[phase] - t.level
 	t.restart(m.curve[phase], m.variance[phase], t.rateVariance+step*step*creep*creep)
 	return nil
+}
+
+// measureAt sets the bias DAC and takes a sound measurement there.
+func (l *Lock) measureAt(ctx context.Context, code, count int) (measurement, error) {
+	l.schedule.spent += l.dac.settle
+	if err := l.dac.set(code); err != nil {
+		return measurement{}, err
+	}
+	m, err := l.measure(ctx, count)
+	if err != nil {
+		return m, err
+	}
+	return m, m.check()
 }

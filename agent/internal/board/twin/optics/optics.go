@@ -9,6 +9,7 @@ package optics
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/lightloop/lightloop/agent/internal/kernel"
@@ -30,7 +31,7 @@ type Optics struct {
 	curve kernel.Wave   // the light that a code gives, in ADC codes
 	until time.Duration // when curve must next be worked out
 
-	taps  []float32
+	taps  []float32 // oldest first
 	light []float32 // the last len(taps)-1 samples, then room for a block
 	code  [1]int16  // what the DAC holds
 
@@ -45,10 +46,11 @@ type Optics struct {
 func New(b Bench, seed uint64) *Optics {
 	random := rand.New(rand.NewPCG(seed, 0x6f7074696373))
 	o := &Optics{bench: b, taps: b.Detector.response(), source: kernel.NewGauss(random), used: block}
+	slices.Reverse(o.taps)
 	o.slow.random = random
 	o.bias.optics = o
-	o.light = make([]float32, len(o.taps)-1+block+kernel.WavePad)
-	o.pipe = make([]int16, b.Detector.Latency+block+kernel.WavePad)
+	o.light = make([]float32, len(o.taps)-1+block)
+	o.pipe = make([]int16, b.Detector.Latency+block)
 	o.Sleep(0)
 	o.Convert(make([]int16, b.Detector.Latency), make([]int16, b.Detector.Latency))
 	o.now = 0
@@ -90,7 +92,7 @@ func (o *Optics) convert(codes, readings []int16) {
 	n, history, latency := len(codes), len(o.taps)-1, o.bench.Detector.Latency
 	o.code[0] = codes[n-1]
 	o.curve.Sample(o.light[history:], codes)
-	kernel.Digitise(o.pipe[latency:], o.light, o.taps, o.noise[o.used:o.used+n])
+	kernel.Digitise(o.pipe[latency:][:n], o.light, o.taps, o.noise[o.used:])
 	copy(readings, o.pipe)
 	copy(o.pipe[:latency], o.pipe[n:])
 	copy(o.light[:history], o.light[n:])
