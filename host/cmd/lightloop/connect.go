@@ -1,0 +1,61 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/adrg/xdg"
+
+	"github.com/lightloop/lightloop/agent"
+	"github.com/lightloop/lightloop/host/client"
+)
+
+// connect reaches the agent, or starts one on the twin, and says which board computes. The
+// connection lasts until the program ends.
+func (a *app) connect(ctx context.Context) (*client.Client, error) {
+	return a.connectOr(ctx, "digital")
+}
+
+// connectOr is connect with another default for --twin.
+func (a *app) connectOr(ctx context.Context, twin string) (c *client.Client, err error) {
+	if address := a.address(); address != "" {
+		c, err = client.Dial(ctx, address)
+	} else {
+		c, err = a.startAgent(ctx, cmp.Or(a.twin, twin))
+	}
+	if err != nil {
+		return nil, err
+	}
+	a.cleanups = append(a.cleanups, func() { _ = c.Close() })
+	a.note("board: %s", c.Board)
+	return c, nil
+}
+
+// address is empty when the agent is to run in this process.
+func (a *app) address() string {
+	if a.twin != "" {
+		return ""
+	}
+	return cmp.Or(a.agent, os.Getenv("LIGHTLOOP_AGENT"))
+}
+
+// home holds the in-process agent's models.
+func home() string {
+	return cmp.Or(os.Getenv("LIGHTLOOP_HOME"), filepath.Join(xdg.DataHome, "lightloop"))
+}
+
+func (a *app) startAgent(ctx context.Context, twin string) (*client.Client, error) {
+	local, err := agent.Open(ctx, agent.Options{Twin: twin, Seed: a.seed, State: home()})
+	if err != nil {
+		return nil, fmt.Errorf("starting the twin: %w", err)
+	}
+	a.cleanups = append(a.cleanups, func() {
+		if err := local.Close(); err != nil {
+			a.note("closing the twin: %v", err)
+		}
+	})
+	return client.New(ctx, local.Connect(), "")
+}

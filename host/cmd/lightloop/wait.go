@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"sync/atomic"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"github.com/lightloop/lightloop/agent/api"
+	"github.com/lightloop/lightloop/host/client"
+	"github.com/lightloop/lightloop/host/internal/output"
+)
+
+// interrupts turns Ctrl-C into a cancellation, unless a gentler answer is set. After the
+// cancellation, another Ctrl-C kills the program.
+type interrupts struct{ gently atomic.Pointer[func()] }
+
+func (i *interrupts) listen(cancel func()) chan os.Signal {
+	signals := make(chan os.Signal, 1)
+	go func() {
+		for received := range signals {
+			if answer := i.gently.Swap(nil); answer != nil && received == os.Interrupt {
+				(*answer)()
+				continue
+			}
+			signal.Stop(signals)
+			cancel()
+		}
+	}()
+	return signals
+}
+
+// finish waits for a job that has all its rows, with a progress bar, and prints its notes. If the
+// job tunes, the first Ctrl-C keeps its best so far.
+func (a *app) finish(ctx context.Context, job *client.Job, tunes bool) (api.Result, error) {
+	// The job would outlive this connection, so it is cancelled by name.
+	lasting := context.WithoutCancel(ctx)
+	defer context.AfterFunc(ctx, func() { _ = job.Cancel(lasting, false) })()
+	if tunes {
+		hurry := func() {
+			a.note("\nkeeping the best so far; Ctrl-C again gives up")
+			_ = job.Cancel(lasting, true)
+		}
+		a.interrupts.gently.Store(&hurry)
+		defer a.interrupts.gently.Store(nil)
+	}
+	bar := a.newBar()
+	result, err := job.Finish(lasting, bar.show)
+	bar.clear()
+	for _, note := range result.Notes {
+		a.note("note: %s", note)
+	}
+	return result, err
+}
+
+// bar shows progress when standard error is a terminal and the work takes a while.
+type bar struct {
+	drawn *progressbar.ProgressBar
+	after time.Time
+}
+
+const barSteps = 1000
+
+func (a *app) newBar() bar {
+	if file, ok := a.stderr.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		return bar{}
+	}
+	return bar{after: time.Now().Add(150 * time.Millisecond), drawn: progressbar.NewOptions(barSteps,
+		progressbar.OptionSetWriter(a.stderr), progressbar.OptionSetPredictTime(false), progressbar.OptionThrottle(50*time.Millisecond))}
+}
+
+func (b bar) show(p api.Progress) {
+	if b.drawn == nil || time.Now().Before(b.after) {
+		return
+	}
+	if p.Best > 0 {
+		p.Stage += fmt.Sprintf(", best %.3g", p.Best)
+	}
+	b.drawn.Describe(output.Printable(p.Stage))
+	_ = b.drawn.Set(min(int(p.Fraction*barSteps), barSteps-1)) // a full bar would never move again
+}
+
+func (b bar) clear() {
+	if b.drawn != nil {
+		_ = b.drawn.Clear()
+	}
+}
