@@ -61,15 +61,6 @@ func (a *app) shape(f shapeFlags, table *dataset.Table) (api.Shape, error) {
 		return shape, err
 	}
 	a.note("target: %s at horizon %d; inputs: %s", strings.Join(shape.Targets, ", "), shape.Horizon, strings.Join(shape.Inputs, ", "))
-	var text []string
-	for _, column := range table.Columns {
-		if column.Kind == dataset.Text && !slices.Contains(shape.Columns(), column.Name) {
-			text = append(text, column.Name)
-		}
-	}
-	if len(text) > 0 {
-		a.note("left out as text: %s", strings.Join(text, ", "))
-	}
 	return shape, nil
 }
 
@@ -109,7 +100,7 @@ func selectColumns(table *dataset.Table, names []string, required int) ([]string
 	var columns []int
 	var found []string
 	for i, name := range names {
-		column, err := table.Match(name, len(names) == 1)
+		column, err := table.Find(name)
 		if err == nil {
 			columns, found = append(columns, column), append(found, name)
 		} else if i < required {

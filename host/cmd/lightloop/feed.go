@@ -38,7 +38,7 @@ func (a *app) eachBatch(table *dataset.Table, rows int, take func(*dataset.Batch
 
 // batchRows is the rows in a batch that fits the cache and a chunk, when a row or its answer
 // takes so many bytes.
-func batchRows(rowBytes int) int { return min(api.ChunkRows(rowBytes*8), 4096) }
+func batchRows(rowBytes int) int { return min(api.MaxChunk/5/rowBytes, 4096) }
 
 // upload sends files to a job that needs all its rows first, each as a run of its own. first is
 // the table of paths[0], already open.
