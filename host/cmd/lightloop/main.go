@@ -8,9 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -42,7 +40,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	a := &app{stdout: stdout, stderr: stderr}
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	signal.Notify(a.interrupts.listen(cancel), os.Interrupt, syscall.SIGTERM)
+	a.interrupts.listen(cancel)
 
 	root := a.root()
 	root.SetArgs(args)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/signal"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -20,8 +21,9 @@ import (
 // cancellation, another Ctrl-C kills the program.
 type interrupts struct{ gently atomic.Pointer[func()] }
 
-func (i *interrupts) listen(cancel func()) chan os.Signal {
+func (i *interrupts) listen(cancel func()) {
 	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	go func() {
 		for received := range signals {
 			if answer := i.gently.Swap(nil); answer != nil && received == os.Interrupt {
@@ -32,7 +34,6 @@ func (i *interrupts) listen(cancel func()) chan os.Signal {
 			cancel()
 		}
 	}()
-	return signals
 }
 
 // finish waits for a job that has all its rows, with a progress bar, and prints its notes. If the
