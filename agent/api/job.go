@@ -12,12 +12,14 @@ type Chunk struct {
 	Job   int64 `json:"job"`
 	Rows  Array `json:"rows"`
 	Start bool  `json:"start,omitempty"` // these rows begin another run or sequence
+	Item
 }
 
 // Answers acknowledges a chunk. Jobs that answer row by row fill it.
 type Answers struct {
 	Values *Array `json:"values,omitempty"` // predictions, one column a target, or states
 	Flags  []byte `json:"flags,omitempty"`  // a Flag for each row
+	Verdicts
 }
 
 // Flag holds the reasons to distrust a row's answer.
@@ -71,6 +73,7 @@ type Result struct {
 	Trace      *Trace     `json:"trace,omitempty"`
 	Design     string     `json:"design,omitempty"` // in TOML, for a training that stores nothing
 	TuningRows int        `json:"tuning_rows,omitempty"`
+	Classified
 }
 
 // JobInfo describes an open job.
