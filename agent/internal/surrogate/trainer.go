@@ -1,0 +1,155 @@
+package surrogate
+
+import (
+	"math"
+	"math/rand/v2"
+	"sync"
+
+	"github.com/lightloop/lightloop/agent/internal/kernel"
+	"github.com/lightloop/lightloop/agent/internal/reservoir"
+)
+
+// Rows are consecutive training rows, scaled to a deviation near 1.
+type Rows struct {
+	Inputs kernel.Matrix // as the loop is given them
+	Plain  kernel.Matrix // as the readout is given them
+	Lags   int           // how many rows of Plain the readout sees
+	Target []float64     // NaN where a row is not to be learned
+}
+
+// Head returns the first n rows.
+func (r Rows) Head(n int) Rows {
+	r.Target = r.Target[:n]
+	return r
+}
+
+const (
+	laneNodes = 100  // at most, in one lane
+	batchRows = 1000 // at most, in one step
+	settling  = 80   // rows run before a batch
+	lagLimit  = 48   // columns of lagged inputs, beyond one row
+	averaging = 0.2  // the newest step's share
+
+	// Each step sees a slightly different bench, so that the design does not lean on the
+	// calibration's last digits. These are rms.
+	vpiJitter   = 3e-3
+	phaseJitter = 2e-3 // radians
+)
+
+// Lanes is how many parts of a reservoir are trained, each with a readout of its own. Small
+// readouts cost less and overfit less, and the real one then has several opinions to weigh.
+// With a delay of nodes + Lanes and one tap, the lanes are independent shift registers.
+func Lanes(nodes int) int { return (nodes + laneNodes - 1) / laneNodes }
+
+// Trainer improves one design.
+type Trainer struct {
+	start   reservoir.Design
+	random  *rand.Rand
+	loop    *loop
+	lanes   []*lane
+	params  params
+	average params // over the last few steps, which removes most of their scatter
+	grad    params
+	adam    adam
+	dStates kernel.Matrix
+	shared  kernel.Matrix
+}
+
+// NewTrainer starts from a design whose mask is drawn.
+func NewTrainer(d reservoir.Design, b Bench, seed uint64) *Trainer {
+	t := &Trainer{start: d, random: rand.New(rand.NewPCG(seed, 3)), params: paramsOf(d, b), grad: newParams(d)}
+	t.average = newParams(d)
+	copy(t.average.all, t.params.all)
+	t.adam = adam{mean: newParams(d), square: newParams(d)}
+	t.loop = newLoop(d, b, t.random)
+	count := Lanes(d.Nodes)
+	for i := range count {
+		width := (d.Nodes - i + count - 1) / count
+		t.lanes = append(t.lanes, &lane{first: i, count: count, width: width, onStates: minPenalty, onLags: 1e-3})
+	}
+	return t
+}
+
+// Design returns the design as trained so far.
+func (t *Trainer) Design() reservoir.Design { return t.average.design(t.start, t.loop.bench) }
+
+// Step learns from a random stretch of the rows. pace, from 0 to 1, scales the step.
+// A stretch that cannot be fitted changes nothing.
+func (t *Trainer) Step(rows Rows, pace float64) {
+	b := t.draw(rows)
+	if len(b.rows) < 2 {
+		return
+	}
+	j := jitter{vpiJitter * t.random.NormFloat64(), phaseJitter * t.random.NormFloat64(), t.random.Uint64()}
+	if loss := t.gradient(b, j); math.IsNaN(loss) || math.IsInf(loss, 0) {
+		return
+	}
+	for _, l := range t.lanes {
+		l.adapt(b.total, max(1/float64(t.adam.steps/2+1), 0.1))
+	}
+	t.adam.step(t.params, t.grad, pace, b.total)
+	kernel.Blend(t.average.all, 1-averaging, averaging, t.params.all)
+}
+
+// batch is a stretch of rows.
+type batch struct {
+	inputs kernel.Matrix
+	rows   []int         // those of inputs that are learned
+	shared kernel.Matrix // for each of them: the lagged inputs, a one and the target
+	total  int           // the rows from which it was drawn
+}
+
+func (t *Trainer) draw(r Rows) batch {
+	var b batch
+	first := 0
+	for row, y := range r.Target {
+		if !math.IsNaN(y) {
+			b.total++
+		} else if b.total == 0 {
+			first = row + 1
+		}
+	}
+	span := len(r.Target) - first
+	size := min(span, batchRows)
+	// Stretches that overhang an end are moved in, so the rows there are not neglected.
+	from := first + min(max(t.random.IntN(span+size/2+1)-size*3/4, 0), span-size)
+	start := max(from-settling, 0)
+	b.inputs = r.Inputs.View(start, 0, from+size-start, r.Inputs.Cols)
+
+	channels := r.Plain.Cols
+	lags := min(r.Lags, max(lagLimit/channels, 1))
+	t.shared.Resize(size, lags*channels+2)
+	for row := max(from, lags-1); row < from+size; row++ {
+		if math.IsNaN(r.Target[row]) {
+			continue
+		}
+		columns := t.shared.Row(len(b.rows))
+		for lag := range lags {
+			copy(columns[lag*channels:], r.Plain.Row(row-lag))
+		}
+		columns[lags*channels], columns[lags*channels+1] = 1, r.Target[row]
+		b.rows = append(b.rows, row-start)
+	}
+	b.shared = t.shared
+	return b
+}
+
+// gradient returns the lanes' summed loss, and leaves its gradient in t.grad.
+func (t *Trainer) gradient(b batch, j jitter) (loss float64) {
+	states := t.loop.forward(t.params, b.inputs, j)
+	losses := make([]float64, len(t.lanes))
+	var wg sync.WaitGroup
+	for i, l := range t.lanes {
+		wg.Go(func() { losses[i] = l.evaluate(states, b.rows, b.shared, b.total) })
+	}
+	wg.Wait()
+	zero(&t.dStates, states.Rows, states.Cols)
+	for i, l := range t.lanes {
+		if loss += losses[i]; math.IsNaN(loss) {
+			return loss
+		}
+		l.scatter(t.dStates, b.rows)
+	}
+	t.loop.backward(t.grad, t.params, b.inputs, t.dStates)
+	return loss
+}
