@@ -1,4 +1,4 @@
-// Command gen turns fpga/registers.toml into Go, Verilog and a docs page.
+// Command gen turns fpga/registers.toml into Go, Verilog, Tcl and a docs page.
 // Its one argument is the repository's root.
 package main
 
@@ -20,6 +20,10 @@ var templates embed.FS
 // outputs lists what is generated. Each comes from the template of the same base name.
 var outputs = []string{
 	"agent/internal/regs/regs.go",
+	"bitstream/addresses.tcl",
+	"docs/registers.md",
+	"fpga/rtl/constants.vh",
+	"fpga/rtl/registers.v",
 }
 
 func main() {
@@ -59,7 +63,7 @@ func generate(root string) (map[string][]byte, error) {
 
 func render(name string, m registerMap) ([]byte, error) {
 	file := filepath.Base(name) + ".tmpl"
-	functions := template.FuncMap{"camel": camel, "lower": strings.ToLower}
+	functions := template.FuncMap{"camel": camel, "net": net}
 	t, err := template.New(file).Funcs(functions).ParseFS(templates, file)
 	if err != nil {
 		return nil, err
@@ -86,3 +90,6 @@ func camel(name string) string {
 	}
 	return strings.Join(words, "")
 }
+
+// net turns CAPABILITIES.CONVERTERS into capabilities_converters.
+func net(name string) string { return strings.ToLower(strings.ReplaceAll(name, ".", "_")) }

@@ -28,11 +28,11 @@ func (c constant) String() string {
 }
 
 type register struct {
-	Name, Access, Doc string
-	Offset            uint32
-	Min, Max, Reset   int32
-	Idle              bool
-	Fields            []field `toml:"field"`
+	Name, Access, Needs, Doc string
+	Offset                   uint32
+	Min, Max, Reset          int32
+	Idle, Strobe             bool
+	Fields                   []field `toml:"field"`
 }
 
 // MSB is the top bit that a setting needs, its sign included.
@@ -43,9 +43,12 @@ func (r register) MSB() int {
 	return bits.Len32(uint32(r.Max)) - 1
 }
 
+// Padding is how many bits of the bus a setting leaves over.
+func (r register) Padding() int { return 31 - r.MSB() }
+
 type field struct {
-	Name, Doc  string
-	LSB, Width int
+	Name, Doc       string
+	LSB, Width, Max int
 }
 
 // MSB is the field's top bit.
