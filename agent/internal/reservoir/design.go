@@ -49,7 +49,7 @@ type Pattern string
 const (
 	Uniform Pattern = "uniform" // in [-1, 1]
 	Binary  Pattern = "binary"  // ±1
-	// Banded is Binary, weakened on most of each half of the nodes. The strongly driven nodes
+	// Banded is Uniform, weakened on most of each half of the nodes. The strongly driven nodes
 	// supply nonlinearity and the others memory.
 	Banded Pattern = "banded"
 )
@@ -136,7 +136,7 @@ func (d Design) drawMask(channels int, random *rand.Rand) []float64 {
 	half := max(d.Nodes/2, 1)
 	for k := range mask {
 		weight := 2*random.Float64() - 1
-		if d.Pattern != Uniform {
+		if d.Pattern == Binary {
 			weight = math.Copysign(1, weight)
 		}
 		if d.Pattern == Banded && 100*(k%d.Nodes%half) >= 37*half {
