@@ -2,597 +2,6 @@
 
 #include "textflag.h"
 
-// func waveVector(dst []float32, codes []int16, wave *float32, terms *float32) (done int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, BMI2
-TEXT ·waveVector(SB), NOSPLIT, $0-72
-	CMPB         ·level+0(SB), $0x01
-	JB           plain
-	JE           avx2
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         codes_base+24(FP), CX
-	MOVQ         terms+56(FP), DX
-	VBROADCASTSS (DX), Z0
-	VBROADCASTSS 4(DX), Z1
-	VBROADCASTSS 8(DX), Z2
-	VBROADCASTSS 12(DX), Z3
-	VBROADCASTSS 16(DX), Z4
-	VBROADCASTSS 20(DX), Z5
-	MOVQ         wave+48(FP), DX
-	VBROADCASTSS (DX), Z6
-	VBROADCASTSS 4(DX), Z7
-	VBROADCASTSS 8(DX), Z8
-	VBROADCASTSS 12(DX), Z9
-	MOVL         $0x4b400000, DX
-	VMOVD        DX, X10
-	VPBROADCASTD X10, Z10
-	MOVQ         codes_len+32(FP), DX
-	MOVQ         $0x00000000, BX
-
-tile1:
-	LEAQ      16(BX), SI
-	CMPQ      SI, DX
-	JG        end2
-	VPMOVSXWD (CX)(BX*2), Z11
-	VCVTDQ2PS Z11, Z11
-	VMULPS    Z6, Z11, Z11
-	VADDPS    Z7, Z11, Z11
-	VADDPS    Z10, Z11, Z13
-	VSUBPS    Z10, Z13, Z13
-	VSUBPS    Z13, Z11, Z11
-	VMULPS    Z11, Z11, Z12
-	VMOVAPS   Z5, Z13
-	VMULPS    Z12, Z13, Z13
-	VADDPS    Z4, Z13, Z13
-	VMULPS    Z12, Z13, Z13
-	VADDPS    Z3, Z13, Z13
-	VMULPS    Z12, Z13, Z13
-	VADDPS    Z2, Z13, Z13
-	VMULPS    Z12, Z13, Z13
-	VADDPS    Z1, Z13, Z13
-	VMULPS    Z12, Z13, Z13
-	VADDPS    Z0, Z13, Z13
-	VMULPS    Z8, Z11, Z11
-	VMULPS    Z11, Z13, Z13
-	VADDPS    Z9, Z13, Z13
-	VMOVUPS   Z13, (AX)(BX*4)
-	ADDQ      $0x00000010, BX
-	JMP       tile1
-
-end2:
-	MOVQ        DX, SI
-	SUBQ        BX, SI
-	JZ          end3
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVD       DI, K1
-	VPMOVSXWD.Z (CX)(BX*2), K1, Z11
-	VCVTDQ2PS   Z11, Z11
-	VMULPS      Z6, Z11, Z11
-	VADDPS      Z7, Z11, Z11
-	VADDPS      Z10, Z11, Z13
-	VSUBPS      Z10, Z13, Z13
-	VSUBPS      Z13, Z11, Z11
-	VMULPS      Z11, Z11, Z12
-	VMOVAPS     Z5, Z13
-	VMULPS      Z12, Z13, Z13
-	VADDPS      Z4, Z13, Z13
-	VMULPS      Z12, Z13, Z13
-	VADDPS      Z3, Z13, Z13
-	VMULPS      Z12, Z13, Z13
-	VADDPS      Z2, Z13, Z13
-	VMULPS      Z12, Z13, Z13
-	VADDPS      Z1, Z13, Z13
-	VMULPS      Z12, Z13, Z13
-	VADDPS      Z0, Z13, Z13
-	VMULPS      Z8, Z11, Z11
-	VMULPS      Z11, Z13, Z13
-	VADDPS      Z9, Z13, Z13
-	VMOVDQU32   Z13, K1, (AX)(BX*4)
-	MOVQ        DX, BX
-
-end3:
-	MOVQ BX, done+64(FP)
-	VZEROUPPER
-	RET
-
-avx2:
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         codes_base+24(FP), CX
-	MOVQ         terms+56(FP), DX
-	VBROADCASTSS (DX), Y0
-	VBROADCASTSS 4(DX), Y1
-	VBROADCASTSS 8(DX), Y2
-	VBROADCASTSS 12(DX), Y3
-	VBROADCASTSS 16(DX), Y4
-	VBROADCASTSS 20(DX), Y5
-	MOVQ         wave+48(FP), DX
-	VBROADCASTSS (DX), Y6
-	VBROADCASTSS 4(DX), Y7
-	VBROADCASTSS 8(DX), Y8
-	VBROADCASTSS 12(DX), Y9
-	MOVL         $0x4b400000, DX
-	VMOVD        DX, X10
-	VPBROADCASTD X10, Y10
-	MOVQ         codes_len+32(FP), DX
-	MOVQ         $0x00000000, BX
-
-tile4:
-	LEAQ      8(BX), SI
-	CMPQ      SI, DX
-	JG        end5
-	VPMOVSXWD (CX)(BX*2), Y11
-	VCVTDQ2PS Y11, Y11
-	VMULPS    Y6, Y11, Y11
-	VADDPS    Y7, Y11, Y11
-	VADDPS    Y10, Y11, Y13
-	VSUBPS    Y10, Y13, Y13
-	VSUBPS    Y13, Y11, Y11
-	VMULPS    Y11, Y11, Y12
-	VMOVAPS   Y5, Y13
-	VMULPS    Y12, Y13, Y13
-	VADDPS    Y4, Y13, Y13
-	VMULPS    Y12, Y13, Y13
-	VADDPS    Y3, Y13, Y13
-	VMULPS    Y12, Y13, Y13
-	VADDPS    Y2, Y13, Y13
-	VMULPS    Y12, Y13, Y13
-	VADDPS    Y1, Y13, Y13
-	VMULPS    Y12, Y13, Y13
-	VADDPS    Y0, Y13, Y13
-	VMULPS    Y8, Y11, Y11
-	VMULPS    Y11, Y13, Y13
-	VADDPS    Y9, Y13, Y13
-	VMOVUPS   Y13, (AX)(BX*4)
-	ADDQ      $0x00000008, BX
-	JMP       tile4
-
-end5:
-	MOVQ BX, done+64(FP)
-	VZEROUPPER
-	RET
-
-plain:
-	MOVQ $0x00000000, done+64(FP)
-	RET
-
-// func digitiseVector(dst []int16, light []float32, taps []float32, noise []float32) (done int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, BMI2
-TEXT ·digitiseVector(SB), NOSPLIT, $0-104
-	CMPB ·level+0(SB), $0x01
-	JB   plain
-	JE   avx2
-	MOVQ dst_base+0(FP), AX
-	MOVQ light_base+24(FP), CX
-	MOVQ taps_base+48(FP), DX
-	MOVQ noise_base+72(FP), BX
-	MOVQ dst_len+8(FP), SI
-	MOVQ $0x00000000, DI
-
-tile1:
-	LEAQ    64(DI), R8
-	CMPQ    R8, SI
-	JG      end2
-	VMOVUPS (BX)(DI*4), Z0
-	VMOVUPS 64(BX)(DI*4), Z1
-	VMOVUPS 128(BX)(DI*4), Z2
-	VMOVUPS 192(BX)(DI*4), Z3
-	LEAQ    (CX)(DI*4), R8
-	MOVQ    DX, R9
-	MOVQ    taps_len+56(FP), R10
-
-repeat3:
-	VBROADCASTSS (R9), Z4
-	VMOVUPS      (R8), Z5
-	VMULPS       Z4, Z5, Z5
-	VADDPS       Z5, Z0, Z0
-	VMOVUPS      64(R8), Z6
-	VMULPS       Z4, Z6, Z6
-	VADDPS       Z6, Z1, Z1
-	VMOVUPS      128(R8), Z7
-	VMULPS       Z4, Z7, Z7
-	VADDPS       Z7, Z2, Z2
-	VMOVUPS      192(R8), Z8
-	VMULPS       Z4, Z8, Z8
-	VADDPS       Z8, Z3, Z3
-	ADDQ         $0x04, R9
-	ADDQ         $0x04, R8
-	DECQ         R10
-	JNZ          repeat3
-	VCVTPS2DQ    Z0, Z0
-	VPMOVSDW     Z0, (AX)(DI*2)
-	VCVTPS2DQ    Z1, Z1
-	VPMOVSDW     Z1, 32(AX)(DI*2)
-	VCVTPS2DQ    Z2, Z2
-	VPMOVSDW     Z2, 64(AX)(DI*2)
-	VCVTPS2DQ    Z3, Z3
-	VPMOVSDW     Z3, 96(AX)(DI*2)
-	ADDQ         $0x00000040, DI
-	JMP          tile1
-
-end2:
-tile4:
-	LEAQ    16(DI), R8
-	CMPQ    R8, SI
-	JG      end5
-	VMOVUPS (BX)(DI*4), Z0
-	LEAQ    (CX)(DI*4), R8
-	MOVQ    DX, R9
-	MOVQ    taps_len+56(FP), R10
-
-repeat6:
-	VBROADCASTSS (R9), Z1
-	VMOVUPS      (R8), Z2
-	VMULPS       Z1, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	ADDQ         $0x04, R9
-	ADDQ         $0x04, R8
-	DECQ         R10
-	JNZ          repeat6
-	VCVTPS2DQ    Z0, Z0
-	VPMOVSDW     Z0, (AX)(DI*2)
-	ADDQ         $0x00000010, DI
-	JMP          tile4
-
-end5:
-	MOVQ        SI, R8
-	SUBQ        DI, R8
-	JZ          end7
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVD       R9, K1
-	VMOVDQU32.Z (BX)(DI*4), K1, Z0
-	LEAQ        (CX)(DI*4), CX
-	MOVQ        taps_len+56(FP), BX
-
-repeat8:
-	VBROADCASTSS (DX), Z1
-	VMOVDQU32.Z  (CX), K1, Z2
-	VMULPS       Z1, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	ADDQ         $0x04, DX
-	ADDQ         $0x04, CX
-	DECQ         BX
-	JNZ          repeat8
-	VCVTPS2DQ    Z0, Z0
-	VPMOVSDW     Z0, K1, (AX)(DI*2)
-	MOVQ         SI, DI
-
-end7:
-	MOVQ DI, done+96(FP)
-	VZEROUPPER
-	RET
-
-avx2:
-	MOVQ dst_base+0(FP), AX
-	MOVQ light_base+24(FP), CX
-	MOVQ taps_base+48(FP), DX
-	MOVQ noise_base+72(FP), BX
-	MOVQ dst_len+8(FP), SI
-	MOVQ $0x00000000, DI
-
-tile9:
-	LEAQ    32(DI), R8
-	CMPQ    R8, SI
-	JG      end10
-	VMOVUPS (BX)(DI*4), Y0
-	VMOVUPS 32(BX)(DI*4), Y1
-	VMOVUPS 64(BX)(DI*4), Y2
-	VMOVUPS 96(BX)(DI*4), Y3
-	LEAQ    (CX)(DI*4), R8
-	MOVQ    DX, R9
-	MOVQ    taps_len+56(FP), R10
-
-repeat11:
-	VBROADCASTSS (R9), Y4
-	VMOVUPS      (R8), Y5
-	VMULPS       Y4, Y5, Y5
-	VADDPS       Y5, Y0, Y0
-	VMOVUPS      32(R8), Y6
-	VMULPS       Y4, Y6, Y6
-	VADDPS       Y6, Y1, Y1
-	VMOVUPS      64(R8), Y7
-	VMULPS       Y4, Y7, Y7
-	VADDPS       Y7, Y2, Y2
-	VMOVUPS      96(R8), Y8
-	VMULPS       Y4, Y8, Y8
-	VADDPS       Y8, Y3, Y3
-	ADDQ         $0x04, R9
-	ADDQ         $0x04, R8
-	DECQ         R10
-	JNZ          repeat11
-	VCVTPS2DQ    Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X4
-	VPACKSSDW    X4, X0, X0
-	VMOVUPS      X0, (AX)(DI*2)
-	VCVTPS2DQ    Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X4
-	VPACKSSDW    X4, X1, X1
-	VMOVUPS      X1, 16(AX)(DI*2)
-	VCVTPS2DQ    Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X4
-	VPACKSSDW    X4, X2, X2
-	VMOVUPS      X2, 32(AX)(DI*2)
-	VCVTPS2DQ    Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPACKSSDW    X4, X3, X3
-	VMOVUPS      X3, 48(AX)(DI*2)
-	ADDQ         $0x00000020, DI
-	JMP          tile9
-
-end10:
-tile12:
-	LEAQ    8(DI), R8
-	CMPQ    R8, SI
-	JG      end13
-	VMOVUPS (BX)(DI*4), Y0
-	LEAQ    (CX)(DI*4), R8
-	MOVQ    DX, R9
-	MOVQ    taps_len+56(FP), R10
-
-repeat14:
-	VBROADCASTSS (R9), Y1
-	VMOVUPS      (R8), Y2
-	VMULPS       Y1, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	ADDQ         $0x04, R9
-	ADDQ         $0x04, R8
-	DECQ         R10
-	JNZ          repeat14
-	VCVTPS2DQ    Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPACKSSDW    X1, X0, X0
-	VMOVUPS      X0, (AX)(DI*2)
-	ADDQ         $0x00000008, DI
-	JMP          tile12
-
-end13:
-	MOVQ DI, done+96(FP)
-	VZEROUPPER
-	RET
-
-plain:
-	MOVQ $0x00000000, done+96(FP)
-	RET
-
-// func gaussVector(dst []float32, state *uint32, linear float32, cubic float32) (done int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F
-TEXT ·gaussVector(SB), NOSPLIT, $0-48
-	CMPB         ·level+0(SB), $0x01
-	JB           plain
-	JE           avx2
-	MOVL         linear+32(FP), AX
-	VMOVD        AX, X0
-	VPBROADCASTD X0, Z0
-	MOVL         cubic+36(FP), AX
-	VMOVD        AX, X1
-	VPBROADCASTD X1, Z1
-	MOVL         $0x01010101, AX
-	VMOVD        AX, X2
-	VPBROADCASTD X2, Z2
-	MOVL         $0x00010001, AX
-	VMOVD        AX, X3
-	VPBROADCASTD X3, Z3
-	MOVL         $0x000005fa, AX
-	VMOVD        AX, X4
-	VPBROADCASTD X4, Z4
-	MOVQ         state+24(FP), AX
-	MOVQ         dst_len+8(FP), CX
-	VMOVUPS      (AX), Z5
-	VMOVUPS      64(AX), Z6
-	VMOVUPS      128(AX), Z7
-	VMOVUPS      192(AX), Z8
-	MOVQ         dst_base+0(FP), DX
-	MOVQ         $0x00000000, BX
-
-tile1:
-	LEAQ       16(BX), SI
-	CMPQ       SI, CX
-	JG         end2
-	VPXORD     Z9, Z9, Z9
-	VPADDD     Z5, Z8, Z10
-	VPMADDUBSW Z2, Z10, Z10
-	VPADDW     Z10, Z9, Z9
-	VPSLLD     $0x09, Z6, Z10
-	VPXORD     Z5, Z7, Z7
-	VPXORD     Z6, Z8, Z8
-	VPXORD     Z7, Z6, Z6
-	VPXORD     Z8, Z5, Z5
-	VPXORD     Z10, Z7, Z7
-	VPROLD     $0x0b, Z8, Z8
-	VPADDD     Z5, Z8, Z10
-	VPMADDUBSW Z2, Z10, Z10
-	VPADDW     Z10, Z9, Z9
-	VPSLLD     $0x09, Z6, Z10
-	VPXORD     Z5, Z7, Z7
-	VPXORD     Z6, Z8, Z8
-	VPXORD     Z7, Z6, Z6
-	VPXORD     Z8, Z5, Z5
-	VPXORD     Z10, Z7, Z7
-	VPROLD     $0x0b, Z8, Z8
-	VPADDD     Z5, Z8, Z10
-	VPMADDUBSW Z2, Z10, Z10
-	VPADDW     Z10, Z9, Z9
-	VPSLLD     $0x09, Z6, Z10
-	VPXORD     Z5, Z7, Z7
-	VPXORD     Z6, Z8, Z8
-	VPXORD     Z7, Z6, Z6
-	VPXORD     Z8, Z5, Z5
-	VPXORD     Z10, Z7, Z7
-	VPROLD     $0x0b, Z8, Z8
-	VPMADDWD   Z3, Z9, Z9
-	VPSUBD     Z4, Z9, Z9
-	VCVTDQ2PS  Z9, Z9
-	VMULPS     Z9, Z9, Z10
-	VMULPS     Z1, Z10, Z10
-	VADDPS     Z0, Z10, Z10
-	VMULPS     Z10, Z9, Z9
-	VMOVUPS    Z9, (DX)(BX*4)
-	ADDQ       $0x00000010, BX
-	JMP        tile1
-
-end2:
-	VMOVUPS Z5, (AX)
-	VMOVUPS Z6, 64(AX)
-	VMOVUPS Z7, 128(AX)
-	VMOVUPS Z8, 192(AX)
-	MOVQ    CX, done+40(FP)
-	VZEROUPPER
-	RET
-
-avx2:
-	MOVL         linear+32(FP), AX
-	VMOVD        AX, X0
-	VPBROADCASTD X0, Y0
-	MOVL         cubic+36(FP), AX
-	VMOVD        AX, X1
-	VPBROADCASTD X1, Y1
-	MOVL         $0x01010101, AX
-	VMOVD        AX, X2
-	VPBROADCASTD X2, Y2
-	MOVL         $0x00010001, AX
-	VMOVD        AX, X3
-	VPBROADCASTD X3, Y3
-	MOVL         $0x000005fa, AX
-	VMOVD        AX, X4
-	VPBROADCASTD X4, Y4
-	MOVQ         state+24(FP), AX
-	MOVQ         dst_len+8(FP), CX
-	VMOVUPS      (AX), Y5
-	VMOVUPS      64(AX), Y6
-	VMOVUPS      128(AX), Y7
-	VMOVUPS      192(AX), Y8
-	MOVQ         dst_base+0(FP), DX
-	MOVQ         $0x00000000, BX
-
-tile3:
-	LEAQ       16(BX), SI
-	CMPQ       SI, CX
-	JG         end4
-	VPXOR      Y9, Y9, Y9
-	VPADDD     Y5, Y8, Y10
-	VPMADDUBSW Y2, Y10, Y10
-	VPADDW     Y10, Y9, Y9
-	VPSLLD     $0x09, Y6, Y10
-	VPXOR      Y5, Y7, Y7
-	VPXOR      Y6, Y8, Y8
-	VPXOR      Y7, Y6, Y6
-	VPXOR      Y8, Y5, Y5
-	VPXOR      Y10, Y7, Y7
-	VPSRLD     $0x15, Y8, Y10
-	VPSLLD     $0x0b, Y8, Y8
-	VPXOR      Y10, Y8, Y8
-	VPADDD     Y5, Y8, Y10
-	VPMADDUBSW Y2, Y10, Y10
-	VPADDW     Y10, Y9, Y9
-	VPSLLD     $0x09, Y6, Y10
-	VPXOR      Y5, Y7, Y7
-	VPXOR      Y6, Y8, Y8
-	VPXOR      Y7, Y6, Y6
-	VPXOR      Y8, Y5, Y5
-	VPXOR      Y10, Y7, Y7
-	VPSRLD     $0x15, Y8, Y10
-	VPSLLD     $0x0b, Y8, Y8
-	VPXOR      Y10, Y8, Y8
-	VPADDD     Y5, Y8, Y10
-	VPMADDUBSW Y2, Y10, Y10
-	VPADDW     Y10, Y9, Y9
-	VPSLLD     $0x09, Y6, Y10
-	VPXOR      Y5, Y7, Y7
-	VPXOR      Y6, Y8, Y8
-	VPXOR      Y7, Y6, Y6
-	VPXOR      Y8, Y5, Y5
-	VPXOR      Y10, Y7, Y7
-	VPSRLD     $0x15, Y8, Y10
-	VPSLLD     $0x0b, Y8, Y8
-	VPXOR      Y10, Y8, Y8
-	VPMADDWD   Y3, Y9, Y9
-	VPSUBD     Y4, Y9, Y9
-	VCVTDQ2PS  Y9, Y9
-	VMULPS     Y9, Y9, Y10
-	VMULPS     Y1, Y10, Y10
-	VADDPS     Y0, Y10, Y10
-	VMULPS     Y10, Y9, Y9
-	VMOVUPS    Y9, (DX)(BX*4)
-	ADDQ       $0x00000010, BX
-	JMP        tile3
-
-end4:
-	VMOVUPS Y5, (AX)
-	VMOVUPS Y6, 64(AX)
-	VMOVUPS Y7, 128(AX)
-	VMOVUPS Y8, 192(AX)
-	VMOVUPS 32(AX), Y5
-	VMOVUPS 96(AX), Y6
-	VMOVUPS 160(AX), Y7
-	VMOVUPS 224(AX), Y8
-	MOVQ    dst_base+0(FP), DX
-	MOVQ    $0x00000000, BX
-
-tile5:
-	LEAQ       16(BX), SI
-	CMPQ       SI, CX
-	JG         end6
-	VPXOR      Y9, Y9, Y9
-	VPADDD     Y5, Y8, Y10
-	VPMADDUBSW Y2, Y10, Y10
-	VPADDW     Y10, Y9, Y9
-	VPSLLD     $0x09, Y6, Y10
-	VPXOR      Y5, Y7, Y7
-	VPXOR      Y6, Y8, Y8
-	VPXOR      Y7, Y6, Y6
-	VPXOR      Y8, Y5, Y5
-	VPXOR      Y10, Y7, Y7
-	VPSRLD     $0x15, Y8, Y10
-	VPSLLD     $0x0b, Y8, Y8
-	VPXOR      Y10, Y8, Y8
-	VPADDD     Y5, Y8, Y10
-	VPMADDUBSW Y2, Y10, Y10
-	VPADDW     Y10, Y9, Y9
-	VPSLLD     $0x09, Y6, Y10
-	VPXOR      Y5, Y7, Y7
-	VPXOR      Y6, Y8, Y8
-	VPXOR      Y7, Y6, Y6
-	VPXOR      Y8, Y5, Y5
-	VPXOR      Y10, Y7, Y7
-	VPSRLD     $0x15, Y8, Y10
-	VPSLLD     $0x0b, Y8, Y8
-	VPXOR      Y10, Y8, Y8
-	VPADDD     Y5, Y8, Y10
-	VPMADDUBSW Y2, Y10, Y10
-	VPADDW     Y10, Y9, Y9
-	VPSLLD     $0x09, Y6, Y10
-	VPXOR      Y5, Y7, Y7
-	VPXOR      Y6, Y8, Y8
-	VPXOR      Y7, Y6, Y6
-	VPXOR      Y8, Y5, Y5
-	VPXOR      Y10, Y7, Y7
-	VPSRLD     $0x15, Y8, Y10
-	VPSLLD     $0x0b, Y8, Y8
-	VPXOR      Y10, Y8, Y8
-	VPMADDWD   Y3, Y9, Y9
-	VPSUBD     Y4, Y9, Y9
-	VCVTDQ2PS  Y9, Y9
-	VMULPS     Y9, Y9, Y10
-	VMULPS     Y1, Y10, Y10
-	VADDPS     Y0, Y10, Y10
-	VMULPS     Y10, Y9, Y9
-	VMOVUPS    Y9, 32(DX)(BX*4)
-	ADDQ       $0x00000010, BX
-	JMP        tile5
-
-end6:
-	VMOVUPS Y5, 32(AX)
-	VMOVUPS Y6, 96(AX)
-	VMOVUPS Y7, 160(AX)
-	VMOVUPS Y8, 224(AX)
-	MOVQ    CX, done+40(FP)
-	VZEROUPPER
-	RET
-
-plain:
-	MOVQ $0x00000000, done+40(FP)
-	RET
-
 DATA laneNumbers<>+0(SB)/4, $0x00000000
 DATA laneNumbers<>+4(SB)/4, $0x00000001
 DATA laneNumbers<>+8(SB)/4, $0x00000002
@@ -4888,6 +4297,597 @@ end28:
 
 plain:
 	MOVQ $0x00000000, done+128(FP)
+	RET
+
+// func waveVector(dst []float32, codes []int16, wave *float32, terms *float32) (done int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, BMI2
+TEXT ·waveVector(SB), NOSPLIT, $0-72
+	CMPB         ·level+0(SB), $0x01
+	JB           plain
+	JE           avx2
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         codes_base+24(FP), CX
+	MOVQ         terms+56(FP), DX
+	VBROADCASTSS (DX), Z0
+	VBROADCASTSS 4(DX), Z1
+	VBROADCASTSS 8(DX), Z2
+	VBROADCASTSS 12(DX), Z3
+	VBROADCASTSS 16(DX), Z4
+	VBROADCASTSS 20(DX), Z5
+	MOVQ         wave+48(FP), DX
+	VBROADCASTSS (DX), Z6
+	VBROADCASTSS 4(DX), Z7
+	VBROADCASTSS 8(DX), Z8
+	VBROADCASTSS 12(DX), Z9
+	MOVL         $0x4b400000, DX
+	VMOVD        DX, X10
+	VPBROADCASTD X10, Z10
+	MOVQ         codes_len+32(FP), DX
+	MOVQ         $0x00000000, BX
+
+tile1:
+	LEAQ      16(BX), SI
+	CMPQ      SI, DX
+	JG        end2
+	VPMOVSXWD (CX)(BX*2), Z11
+	VCVTDQ2PS Z11, Z11
+	VMULPS    Z6, Z11, Z11
+	VADDPS    Z7, Z11, Z11
+	VADDPS    Z10, Z11, Z13
+	VSUBPS    Z10, Z13, Z13
+	VSUBPS    Z13, Z11, Z11
+	VMULPS    Z11, Z11, Z12
+	VMOVAPS   Z5, Z13
+	VMULPS    Z12, Z13, Z13
+	VADDPS    Z4, Z13, Z13
+	VMULPS    Z12, Z13, Z13
+	VADDPS    Z3, Z13, Z13
+	VMULPS    Z12, Z13, Z13
+	VADDPS    Z2, Z13, Z13
+	VMULPS    Z12, Z13, Z13
+	VADDPS    Z1, Z13, Z13
+	VMULPS    Z12, Z13, Z13
+	VADDPS    Z0, Z13, Z13
+	VMULPS    Z8, Z11, Z11
+	VMULPS    Z11, Z13, Z13
+	VADDPS    Z9, Z13, Z13
+	VMOVUPS   Z13, (AX)(BX*4)
+	ADDQ      $0x00000010, BX
+	JMP       tile1
+
+end2:
+	MOVQ        DX, SI
+	SUBQ        BX, SI
+	JZ          end3
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVD       DI, K1
+	VPMOVSXWD.Z (CX)(BX*2), K1, Z11
+	VCVTDQ2PS   Z11, Z11
+	VMULPS      Z6, Z11, Z11
+	VADDPS      Z7, Z11, Z11
+	VADDPS      Z10, Z11, Z13
+	VSUBPS      Z10, Z13, Z13
+	VSUBPS      Z13, Z11, Z11
+	VMULPS      Z11, Z11, Z12
+	VMOVAPS     Z5, Z13
+	VMULPS      Z12, Z13, Z13
+	VADDPS      Z4, Z13, Z13
+	VMULPS      Z12, Z13, Z13
+	VADDPS      Z3, Z13, Z13
+	VMULPS      Z12, Z13, Z13
+	VADDPS      Z2, Z13, Z13
+	VMULPS      Z12, Z13, Z13
+	VADDPS      Z1, Z13, Z13
+	VMULPS      Z12, Z13, Z13
+	VADDPS      Z0, Z13, Z13
+	VMULPS      Z8, Z11, Z11
+	VMULPS      Z11, Z13, Z13
+	VADDPS      Z9, Z13, Z13
+	VMOVDQU32   Z13, K1, (AX)(BX*4)
+	MOVQ        DX, BX
+
+end3:
+	MOVQ BX, done+64(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         codes_base+24(FP), CX
+	MOVQ         terms+56(FP), DX
+	VBROADCASTSS (DX), Y0
+	VBROADCASTSS 4(DX), Y1
+	VBROADCASTSS 8(DX), Y2
+	VBROADCASTSS 12(DX), Y3
+	VBROADCASTSS 16(DX), Y4
+	VBROADCASTSS 20(DX), Y5
+	MOVQ         wave+48(FP), DX
+	VBROADCASTSS (DX), Y6
+	VBROADCASTSS 4(DX), Y7
+	VBROADCASTSS 8(DX), Y8
+	VBROADCASTSS 12(DX), Y9
+	MOVL         $0x4b400000, DX
+	VMOVD        DX, X10
+	VPBROADCASTD X10, Y10
+	MOVQ         codes_len+32(FP), DX
+	MOVQ         $0x00000000, BX
+
+tile4:
+	LEAQ      8(BX), SI
+	CMPQ      SI, DX
+	JG        end5
+	VPMOVSXWD (CX)(BX*2), Y11
+	VCVTDQ2PS Y11, Y11
+	VMULPS    Y6, Y11, Y11
+	VADDPS    Y7, Y11, Y11
+	VADDPS    Y10, Y11, Y13
+	VSUBPS    Y10, Y13, Y13
+	VSUBPS    Y13, Y11, Y11
+	VMULPS    Y11, Y11, Y12
+	VMOVAPS   Y5, Y13
+	VMULPS    Y12, Y13, Y13
+	VADDPS    Y4, Y13, Y13
+	VMULPS    Y12, Y13, Y13
+	VADDPS    Y3, Y13, Y13
+	VMULPS    Y12, Y13, Y13
+	VADDPS    Y2, Y13, Y13
+	VMULPS    Y12, Y13, Y13
+	VADDPS    Y1, Y13, Y13
+	VMULPS    Y12, Y13, Y13
+	VADDPS    Y0, Y13, Y13
+	VMULPS    Y8, Y11, Y11
+	VMULPS    Y11, Y13, Y13
+	VADDPS    Y9, Y13, Y13
+	VMOVUPS   Y13, (AX)(BX*4)
+	ADDQ      $0x00000008, BX
+	JMP       tile4
+
+end5:
+	MOVQ BX, done+64(FP)
+	VZEROUPPER
+	RET
+
+plain:
+	MOVQ $0x00000000, done+64(FP)
+	RET
+
+// func digitiseVector(dst []int16, light []float32, taps []float32, noise []float32) (done int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, BMI2
+TEXT ·digitiseVector(SB), NOSPLIT, $0-104
+	CMPB ·level+0(SB), $0x01
+	JB   plain
+	JE   avx2
+	MOVQ dst_base+0(FP), AX
+	MOVQ light_base+24(FP), CX
+	MOVQ taps_base+48(FP), DX
+	MOVQ noise_base+72(FP), BX
+	MOVQ dst_len+8(FP), SI
+	MOVQ $0x00000000, DI
+
+tile1:
+	LEAQ    64(DI), R8
+	CMPQ    R8, SI
+	JG      end2
+	VMOVUPS (BX)(DI*4), Z0
+	VMOVUPS 64(BX)(DI*4), Z1
+	VMOVUPS 128(BX)(DI*4), Z2
+	VMOVUPS 192(BX)(DI*4), Z3
+	LEAQ    (CX)(DI*4), R8
+	MOVQ    DX, R9
+	MOVQ    taps_len+56(FP), R10
+
+repeat3:
+	VBROADCASTSS (R9), Z4
+	VMOVUPS      (R8), Z5
+	VMULPS       Z4, Z5, Z5
+	VADDPS       Z5, Z0, Z0
+	VMOVUPS      64(R8), Z6
+	VMULPS       Z4, Z6, Z6
+	VADDPS       Z6, Z1, Z1
+	VMOVUPS      128(R8), Z7
+	VMULPS       Z4, Z7, Z7
+	VADDPS       Z7, Z2, Z2
+	VMOVUPS      192(R8), Z8
+	VMULPS       Z4, Z8, Z8
+	VADDPS       Z8, Z3, Z3
+	ADDQ         $0x04, R9
+	ADDQ         $0x04, R8
+	DECQ         R10
+	JNZ          repeat3
+	VCVTPS2DQ    Z0, Z0
+	VPMOVSDW     Z0, (AX)(DI*2)
+	VCVTPS2DQ    Z1, Z1
+	VPMOVSDW     Z1, 32(AX)(DI*2)
+	VCVTPS2DQ    Z2, Z2
+	VPMOVSDW     Z2, 64(AX)(DI*2)
+	VCVTPS2DQ    Z3, Z3
+	VPMOVSDW     Z3, 96(AX)(DI*2)
+	ADDQ         $0x00000040, DI
+	JMP          tile1
+
+end2:
+tile4:
+	LEAQ    16(DI), R8
+	CMPQ    R8, SI
+	JG      end5
+	VMOVUPS (BX)(DI*4), Z0
+	LEAQ    (CX)(DI*4), R8
+	MOVQ    DX, R9
+	MOVQ    taps_len+56(FP), R10
+
+repeat6:
+	VBROADCASTSS (R9), Z1
+	VMOVUPS      (R8), Z2
+	VMULPS       Z1, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	ADDQ         $0x04, R9
+	ADDQ         $0x04, R8
+	DECQ         R10
+	JNZ          repeat6
+	VCVTPS2DQ    Z0, Z0
+	VPMOVSDW     Z0, (AX)(DI*2)
+	ADDQ         $0x00000010, DI
+	JMP          tile4
+
+end5:
+	MOVQ        SI, R8
+	SUBQ        DI, R8
+	JZ          end7
+	MOVQ        $-1, R9
+	BZHIQ       R8, R9, R9
+	KMOVD       R9, K1
+	VMOVDQU32.Z (BX)(DI*4), K1, Z0
+	LEAQ        (CX)(DI*4), CX
+	MOVQ        taps_len+56(FP), BX
+
+repeat8:
+	VBROADCASTSS (DX), Z1
+	VMOVDQU32.Z  (CX), K1, Z2
+	VMULPS       Z1, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, CX
+	DECQ         BX
+	JNZ          repeat8
+	VCVTPS2DQ    Z0, Z0
+	VPMOVSDW     Z0, K1, (AX)(DI*2)
+	MOVQ         SI, DI
+
+end7:
+	MOVQ DI, done+96(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ dst_base+0(FP), AX
+	MOVQ light_base+24(FP), CX
+	MOVQ taps_base+48(FP), DX
+	MOVQ noise_base+72(FP), BX
+	MOVQ dst_len+8(FP), SI
+	MOVQ $0x00000000, DI
+
+tile9:
+	LEAQ    32(DI), R8
+	CMPQ    R8, SI
+	JG      end10
+	VMOVUPS (BX)(DI*4), Y0
+	VMOVUPS 32(BX)(DI*4), Y1
+	VMOVUPS 64(BX)(DI*4), Y2
+	VMOVUPS 96(BX)(DI*4), Y3
+	LEAQ    (CX)(DI*4), R8
+	MOVQ    DX, R9
+	MOVQ    taps_len+56(FP), R10
+
+repeat11:
+	VBROADCASTSS (R9), Y4
+	VMOVUPS      (R8), Y5
+	VMULPS       Y4, Y5, Y5
+	VADDPS       Y5, Y0, Y0
+	VMOVUPS      32(R8), Y6
+	VMULPS       Y4, Y6, Y6
+	VADDPS       Y6, Y1, Y1
+	VMOVUPS      64(R8), Y7
+	VMULPS       Y4, Y7, Y7
+	VADDPS       Y7, Y2, Y2
+	VMOVUPS      96(R8), Y8
+	VMULPS       Y4, Y8, Y8
+	VADDPS       Y8, Y3, Y3
+	ADDQ         $0x04, R9
+	ADDQ         $0x04, R8
+	DECQ         R10
+	JNZ          repeat11
+	VCVTPS2DQ    Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X4
+	VPACKSSDW    X4, X0, X0
+	VMOVUPS      X0, (AX)(DI*2)
+	VCVTPS2DQ    Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X4
+	VPACKSSDW    X4, X1, X1
+	VMOVUPS      X1, 16(AX)(DI*2)
+	VCVTPS2DQ    Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X4
+	VPACKSSDW    X4, X2, X2
+	VMOVUPS      X2, 32(AX)(DI*2)
+	VCVTPS2DQ    Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPACKSSDW    X4, X3, X3
+	VMOVUPS      X3, 48(AX)(DI*2)
+	ADDQ         $0x00000020, DI
+	JMP          tile9
+
+end10:
+tile12:
+	LEAQ    8(DI), R8
+	CMPQ    R8, SI
+	JG      end13
+	VMOVUPS (BX)(DI*4), Y0
+	LEAQ    (CX)(DI*4), R8
+	MOVQ    DX, R9
+	MOVQ    taps_len+56(FP), R10
+
+repeat14:
+	VBROADCASTSS (R9), Y1
+	VMOVUPS      (R8), Y2
+	VMULPS       Y1, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	ADDQ         $0x04, R9
+	ADDQ         $0x04, R8
+	DECQ         R10
+	JNZ          repeat14
+	VCVTPS2DQ    Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKSSDW    X1, X0, X0
+	VMOVUPS      X0, (AX)(DI*2)
+	ADDQ         $0x00000008, DI
+	JMP          tile12
+
+end13:
+	MOVQ DI, done+96(FP)
+	VZEROUPPER
+	RET
+
+plain:
+	MOVQ $0x00000000, done+96(FP)
+	RET
+
+// func gaussVector(dst []float32, state *uint32, linear float32, cubic float32) (done int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F
+TEXT ·gaussVector(SB), NOSPLIT, $0-48
+	CMPB         ·level+0(SB), $0x01
+	JB           plain
+	JE           avx2
+	MOVL         linear+32(FP), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Z0
+	MOVL         cubic+36(FP), AX
+	VMOVD        AX, X1
+	VPBROADCASTD X1, Z1
+	MOVL         $0x01010101, AX
+	VMOVD        AX, X2
+	VPBROADCASTD X2, Z2
+	MOVL         $0x00010001, AX
+	VMOVD        AX, X3
+	VPBROADCASTD X3, Z3
+	MOVL         $0x000005fa, AX
+	VMOVD        AX, X4
+	VPBROADCASTD X4, Z4
+	MOVQ         state+24(FP), AX
+	MOVQ         dst_len+8(FP), CX
+	VMOVUPS      (AX), Z5
+	VMOVUPS      64(AX), Z6
+	VMOVUPS      128(AX), Z7
+	VMOVUPS      192(AX), Z8
+	MOVQ         dst_base+0(FP), DX
+	MOVQ         $0x00000000, BX
+
+tile1:
+	LEAQ       16(BX), SI
+	CMPQ       SI, CX
+	JG         end2
+	VPXORD     Z9, Z9, Z9
+	VPADDD     Z5, Z8, Z10
+	VPMADDUBSW Z2, Z10, Z10
+	VPADDW     Z10, Z9, Z9
+	VPSLLD     $0x09, Z6, Z10
+	VPXORD     Z5, Z7, Z7
+	VPXORD     Z6, Z8, Z8
+	VPXORD     Z7, Z6, Z6
+	VPXORD     Z8, Z5, Z5
+	VPXORD     Z10, Z7, Z7
+	VPROLD     $0x0b, Z8, Z8
+	VPADDD     Z5, Z8, Z10
+	VPMADDUBSW Z2, Z10, Z10
+	VPADDW     Z10, Z9, Z9
+	VPSLLD     $0x09, Z6, Z10
+	VPXORD     Z5, Z7, Z7
+	VPXORD     Z6, Z8, Z8
+	VPXORD     Z7, Z6, Z6
+	VPXORD     Z8, Z5, Z5
+	VPXORD     Z10, Z7, Z7
+	VPROLD     $0x0b, Z8, Z8
+	VPADDD     Z5, Z8, Z10
+	VPMADDUBSW Z2, Z10, Z10
+	VPADDW     Z10, Z9, Z9
+	VPSLLD     $0x09, Z6, Z10
+	VPXORD     Z5, Z7, Z7
+	VPXORD     Z6, Z8, Z8
+	VPXORD     Z7, Z6, Z6
+	VPXORD     Z8, Z5, Z5
+	VPXORD     Z10, Z7, Z7
+	VPROLD     $0x0b, Z8, Z8
+	VPMADDWD   Z3, Z9, Z9
+	VPSUBD     Z4, Z9, Z9
+	VCVTDQ2PS  Z9, Z9
+	VMULPS     Z9, Z9, Z10
+	VMULPS     Z1, Z10, Z10
+	VADDPS     Z0, Z10, Z10
+	VMULPS     Z10, Z9, Z9
+	VMOVUPS    Z9, (DX)(BX*4)
+	ADDQ       $0x00000010, BX
+	JMP        tile1
+
+end2:
+	VMOVUPS Z5, (AX)
+	VMOVUPS Z6, 64(AX)
+	VMOVUPS Z7, 128(AX)
+	VMOVUPS Z8, 192(AX)
+	MOVQ    CX, done+40(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVL         linear+32(FP), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVL         cubic+36(FP), AX
+	VMOVD        AX, X1
+	VPBROADCASTD X1, Y1
+	MOVL         $0x01010101, AX
+	VMOVD        AX, X2
+	VPBROADCASTD X2, Y2
+	MOVL         $0x00010001, AX
+	VMOVD        AX, X3
+	VPBROADCASTD X3, Y3
+	MOVL         $0x000005fa, AX
+	VMOVD        AX, X4
+	VPBROADCASTD X4, Y4
+	MOVQ         state+24(FP), AX
+	MOVQ         dst_len+8(FP), CX
+	VMOVUPS      (AX), Y5
+	VMOVUPS      64(AX), Y6
+	VMOVUPS      128(AX), Y7
+	VMOVUPS      192(AX), Y8
+	MOVQ         dst_base+0(FP), DX
+	MOVQ         $0x00000000, BX
+
+tile3:
+	LEAQ       16(BX), SI
+	CMPQ       SI, CX
+	JG         end4
+	VPXOR      Y9, Y9, Y9
+	VPADDD     Y5, Y8, Y10
+	VPMADDUBSW Y2, Y10, Y10
+	VPADDW     Y10, Y9, Y9
+	VPSLLD     $0x09, Y6, Y10
+	VPXOR      Y5, Y7, Y7
+	VPXOR      Y6, Y8, Y8
+	VPXOR      Y7, Y6, Y6
+	VPXOR      Y8, Y5, Y5
+	VPXOR      Y10, Y7, Y7
+	VPSRLD     $0x15, Y8, Y10
+	VPSLLD     $0x0b, Y8, Y8
+	VPXOR      Y10, Y8, Y8
+	VPADDD     Y5, Y8, Y10
+	VPMADDUBSW Y2, Y10, Y10
+	VPADDW     Y10, Y9, Y9
+	VPSLLD     $0x09, Y6, Y10
+	VPXOR      Y5, Y7, Y7
+	VPXOR      Y6, Y8, Y8
+	VPXOR      Y7, Y6, Y6
+	VPXOR      Y8, Y5, Y5
+	VPXOR      Y10, Y7, Y7
+	VPSRLD     $0x15, Y8, Y10
+	VPSLLD     $0x0b, Y8, Y8
+	VPXOR      Y10, Y8, Y8
+	VPADDD     Y5, Y8, Y10
+	VPMADDUBSW Y2, Y10, Y10
+	VPADDW     Y10, Y9, Y9
+	VPSLLD     $0x09, Y6, Y10
+	VPXOR      Y5, Y7, Y7
+	VPXOR      Y6, Y8, Y8
+	VPXOR      Y7, Y6, Y6
+	VPXOR      Y8, Y5, Y5
+	VPXOR      Y10, Y7, Y7
+	VPSRLD     $0x15, Y8, Y10
+	VPSLLD     $0x0b, Y8, Y8
+	VPXOR      Y10, Y8, Y8
+	VPMADDWD   Y3, Y9, Y9
+	VPSUBD     Y4, Y9, Y9
+	VCVTDQ2PS  Y9, Y9
+	VMULPS     Y9, Y9, Y10
+	VMULPS     Y1, Y10, Y10
+	VADDPS     Y0, Y10, Y10
+	VMULPS     Y10, Y9, Y9
+	VMOVUPS    Y9, (DX)(BX*4)
+	ADDQ       $0x00000010, BX
+	JMP        tile3
+
+end4:
+	VMOVUPS Y5, (AX)
+	VMOVUPS Y6, 64(AX)
+	VMOVUPS Y7, 128(AX)
+	VMOVUPS Y8, 192(AX)
+	VMOVUPS 32(AX), Y5
+	VMOVUPS 96(AX), Y6
+	VMOVUPS 160(AX), Y7
+	VMOVUPS 224(AX), Y8
+	MOVQ    dst_base+0(FP), DX
+	MOVQ    $0x00000000, BX
+
+tile5:
+	LEAQ       16(BX), SI
+	CMPQ       SI, CX
+	JG         end6
+	VPXOR      Y9, Y9, Y9
+	VPADDD     Y5, Y8, Y10
+	VPMADDUBSW Y2, Y10, Y10
+	VPADDW     Y10, Y9, Y9
+	VPSLLD     $0x09, Y6, Y10
+	VPXOR      Y5, Y7, Y7
+	VPXOR      Y6, Y8, Y8
+	VPXOR      Y7, Y6, Y6
+	VPXOR      Y8, Y5, Y5
+	VPXOR      Y10, Y7, Y7
+	VPSRLD     $0x15, Y8, Y10
+	VPSLLD     $0x0b, Y8, Y8
+	VPXOR      Y10, Y8, Y8
+	VPADDD     Y5, Y8, Y10
+	VPMADDUBSW Y2, Y10, Y10
+	VPADDW     Y10, Y9, Y9
+	VPSLLD     $0x09, Y6, Y10
+	VPXOR      Y5, Y7, Y7
+	VPXOR      Y6, Y8, Y8
+	VPXOR      Y7, Y6, Y6
+	VPXOR      Y8, Y5, Y5
+	VPXOR      Y10, Y7, Y7
+	VPSRLD     $0x15, Y8, Y10
+	VPSLLD     $0x0b, Y8, Y8
+	VPXOR      Y10, Y8, Y8
+	VPADDD     Y5, Y8, Y10
+	VPMADDUBSW Y2, Y10, Y10
+	VPADDW     Y10, Y9, Y9
+	VPSLLD     $0x09, Y6, Y10
+	VPXOR      Y5, Y7, Y7
+	VPXOR      Y6, Y8, Y8
+	VPXOR      Y7, Y6, Y6
+	VPXOR      Y8, Y5, Y5
+	VPXOR      Y10, Y7, Y7
+	VPSRLD     $0x15, Y8, Y10
+	VPSLLD     $0x0b, Y8, Y8
+	VPXOR      Y10, Y8, Y8
+	VPMADDWD   Y3, Y9, Y9
+	VPSUBD     Y4, Y9, Y9
+	VCVTDQ2PS  Y9, Y9
+	VMULPS     Y9, Y9, Y10
+	VMULPS     Y1, Y10, Y10
+	VADDPS     Y0, Y10, Y10
+	VMULPS     Y10, Y9, Y9
+	VMOVUPS    Y9, 32(DX)(BX*4)
+	ADDQ       $0x00000010, BX
+	JMP        tile5
+
+end6:
+	VMOVUPS Y5, 32(AX)
+	VMOVUPS Y6, 96(AX)
+	VMOVUPS Y7, 160(AX)
+	VMOVUPS Y8, 224(AX)
+	MOVQ    CX, done+40(FP)
+	VZEROUPPER
+	RET
+
+plain:
+	MOVQ $0x00000000, done+40(FP)
 	RET
 
 // func integerPeak(rounds int) (done int)

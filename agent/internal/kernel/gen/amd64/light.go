@@ -8,13 +8,6 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// These are the loops of the twin's optics.
-func init() {
-	routine("waveVector", "func(dst []float32, codes []int16, wave, terms *float32) (done int)", wave)
-	routine("digitiseVector", "func(dst []int16, light, taps, noise []float32) (done int)", digitise)
-	routine("gaussVector", "func(dst []float32, state *uint32, linear, cubic float32) (done int)", gauss)
-}
-
 // singles spreads each of the n float32s at a pointer over a vector.
 func (u *unit) singles(pointer string, n int) []vector {
 	from, v := number(pointer), make([]vector, n)

@@ -35,6 +35,9 @@ func main() {
 	const product = "func(c, a, b []float64, cStride, aStride, aStep, bStride, cols, depth int, alpha float64) (done int)"
 	routine("stripVector", product, strip)
 	routine("rowVector", product, row)
+	routine("waveVector", "func(dst []float32, codes []int16, wave, terms *float32) (done int)", wave)
+	routine("digitiseVector", "func(dst []int16, light, taps, noise []float32) (done int)", digitise)
+	routine("gaussVector", "func(dst []float32, state *uint32, linear, cubic float32) (done int)", gauss)
 	routine("integerPeak", "func(rounds int) (done int)", integerPeak)
 	routine("floatPeak", "func(rounds int) (done int)", floatPeak)
 	Generate()
