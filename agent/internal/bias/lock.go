@@ -70,7 +70,10 @@ type refusal struct{ error }
 
 func refuse(format string, args ...any) error { return refusal{fmt.Errorf(format, args...)} }
 
-func refused(err error) bool { return errors.As(err, new(refusal)) }
+func refused(err error) bool {
+	_, is := errors.AsType[refusal](err)
+	return is
+}
 
 // Start calibrates and locks, or selects the table on a board without optics. If the optics fail,
 // the Lock is lost, says why, and keeps trying in Maintain.

@@ -27,17 +27,21 @@ const (
 // timer. It returns only faults of the driver. Its work is short and leaves the bias half set if
 // cut off, so ctx does not cancel it.
 func (l *Lock) Maintain(ctx context.Context) error {
-	if l.ideal() || !l.Holds() && l.now() < l.retryAt {
+	if l.ideal() {
 		return nil
 	}
-	work := l.hold
-	if !l.Holds() {
-		work = l.recover
+	due := l.Holds() || l.now() >= l.retryAt
+	var err error
+	if l.Holds() {
+		err = l.attempt(ctx, l.hold)
 	}
-	if err := l.attempt(ctx, work); err != nil && !refused(err) {
-		return err
+	if due && !l.Holds() && (err == nil || refused(err)) {
+		err = l.attempt(ctx, l.recover)
 	}
-	return nil
+	if refused(err) {
+		return nil
+	}
+	return err
 }
 
 // Calibrate measures the whole bench again and locks to it. If it fails, the lock is lost.

@@ -11,8 +11,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 )
 
-// Version is that of the bench file's format.
-const Version = 1
+// version is that of the bench file's format.
+const version = 1
 
 // Bench describes one set of optics. Voltages are in codes of the converter that makes or reads
 // them, since that is all an agent can measure. Times are in seconds and phases in radians of θ.
@@ -124,8 +124,8 @@ type limit struct {
 }
 
 func (b Bench) validate() error {
-	if b.Version != Version {
-		return fmt.Errorf("its version is %d, and this program reads version = %d", b.Version, Version)
+	if b.Version != version {
+		return fmt.Errorf("its version is %d, and this program reads version = %d", b.Version, version)
 	}
 	if b.Detector.Leak != 0 && len(b.Detector.Response) > 0 {
 		return errors.New("give detector.leak or detector.response, not both")
