@@ -85,7 +85,7 @@ func (t *Trainer) Step(rows Rows, pace float64) {
 		return
 	}
 	for _, l := range t.lanes {
-		l.adapt(b.total, max(1/float64(t.adam.steps/2+1), 0.1))
+		l.adapt(b.total, 0.1)
 	}
 	t.adam.step(t.params, t.grad, pace, b.total)
 	kernel.Blend(t.average.all, 1-averaging, averaging, t.params.all)
