@@ -475,27 +475,29 @@ tile:
 	MOVW depth+56(FP), R8
 term:
 	// Timed: Cholesky and matrix products, 16 products
-	WORD $0xec970b08 // vldmia r7, {d0-d3}
+	WORD $0xed964b00 // vldr d4, [r6]
+	WORD $0xed970b00 // vldr d0, [r7]
+	WORD $0xed971b02 // vldr d1, [r7, #8]
 	WORD $0xf5d7f020 // pld [r7, #32]
-	WORD $0xe286b000 // add r11, r6, #0
-	WORD $0xed9b4b00 // vldr d4, [r11]
-	WORD $0xe08bb184 // add r11, r11, r4, lsl #3
-	WORD $0xed9b5b00 // vldr d5, [r11]
-	WORD $0xe08bb184 // add r11, r11, r4, lsl #3
-	WORD $0xed9b6b00 // vldr d6, [r11]
-	WORD $0xe08bb184 // add r11, r11, r4, lsl #3
-	WORD $0xed9b7b00 // vldr d7, [r11]
 	WORD $0xee440b00 // vmla.f64 d16, d4, d0
+	WORD $0xed972b04 // vldr d2, [r7, #16]
 	WORD $0xee441b01 // vmla.f64 d17, d4, d1
+	WORD $0xed973b06 // vldr d3, [r7, #24]
 	WORD $0xee442b02 // vmla.f64 d18, d4, d2
+	WORD $0xe086b184 // add r11, r6, r4, lsl #3
+	WORD $0xed9b5b00 // vldr d5, [r11]
 	WORD $0xee443b03 // vmla.f64 d19, d4, d3
 	WORD $0xee454b00 // vmla.f64 d20, d5, d0
 	WORD $0xee455b01 // vmla.f64 d21, d5, d1
 	WORD $0xee456b02 // vmla.f64 d22, d5, d2
+	WORD $0xe08bb184 // add r11, r11, r4, lsl #3
+	WORD $0xed9b6b00 // vldr d6, [r11]
 	WORD $0xee457b03 // vmla.f64 d23, d5, d3
 	WORD $0xee468b00 // vmla.f64 d24, d6, d0
 	WORD $0xee469b01 // vmla.f64 d25, d6, d1
 	WORD $0xee46ab02 // vmla.f64 d26, d6, d2
+	WORD $0xe08bb184 // add r11, r11, r4, lsl #3
+	WORD $0xed9b7b00 // vldr d7, [r11]
 	WORD $0xee46bb03 // vmla.f64 d27, d6, d3
 	WORD $0xee47cb00 // vmla.f64 d28, d7, d0
 	WORD $0xee47db01 // vmla.f64 d29, d7, d1
@@ -568,12 +570,14 @@ tile:
 	MOVW R3, R7
 	MOVW depth+56(FP), R8
 term:
-	WORD $0xec970b08 // vldmia r7, {d0-d3}
+	WORD $0xed964b00 // vldr d4, [r6]
+	WORD $0xed970b00 // vldr d0, [r7]
+	WORD $0xed971b02 // vldr d1, [r7, #8]
 	WORD $0xf5d7f020 // pld [r7, #32]
-	WORD $0xe286b000 // add r11, r6, #0
-	WORD $0xed9b4b00 // vldr d4, [r11]
 	WORD $0xee440b00 // vmla.f64 d16, d4, d0
+	WORD $0xed972b04 // vldr d2, [r7, #16]
 	WORD $0xee441b01 // vmla.f64 d17, d4, d1
+	WORD $0xed973b06 // vldr d3, [r7, #24]
 	WORD $0xee442b02 // vmla.f64 d18, d4, d2
 	WORD $0xee443b03 // vmla.f64 d19, d4, d3
 	// End
