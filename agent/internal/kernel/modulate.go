@@ -1,5 +1,7 @@
 package kernel
 
+import "math"
+
 // modulateSeries is the Taylor series of sin(2a)/2a in a², highest power first. For |a| ≤ π/2 the
 // light that it gives is within 2e-8, and the slope within 2e-7.
 var modulateSeries = [9]float64{
@@ -11,16 +13,15 @@ var modulateSeries = [9]float64{
 // writes the derivative by the angle to slopes. reach is at most π/2.
 func Modulate(angles, slopes []float64, scale, shift, reach float64) {
 	slopes = slopes[:len(angles)]
-	c := &modulateSeries
-	for i, angle := range angles {
-		a, live := scale*angle+shift, scale
-		if a > reach {
-			a, live = reach, 0
-		} else if a < -reach {
-			a, live = -reach, 0
+	for i := modulateVector(angles, slopes, modulateSeries[:], scale, shift, reach, 1e100); i < len(angles); i++ {
+		a, live := scale*angles[i]+shift, scale
+		if math.Abs(a) > reach {
+			a, live = math.Copysign(reach, a), 0
 		}
-		q := a * a
-		angles[i] = a * (c[8] + q*(c[7]+q*(c[6]+q*(c[5]+q*(c[4]+q*(c[3]+q*(c[2]+q*(c[1]+q*c[0]))))))))
-		slopes[i] = live * (1 + q*(3*c[7]+q*(5*c[6]+q*(7*c[5]+q*(9*c[4]+q*(11*c[3]+q*(13*c[2]+q*(15*c[1]+q*17*c[0]))))))))
+		square, sum, derivative := a*a, 0.0, 0.0
+		for _, term := range &modulateSeries {
+			sum, derivative = sum*square+term, derivative*square+sum
+		}
+		angles[i], slopes[i] = a*sum, live*(sum+2*square*derivative)
 	}
 }

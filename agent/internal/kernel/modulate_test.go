@@ -2,11 +2,14 @@ package kernel
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 )
 
-func TestModulateFollowsTheSineAndClamps(t *testing.T) {
+func TestModulateFollowsTheSineAndClamps(t *testing.T) { atEachLevel(t, checkModulate) }
+
+func checkModulate(t *testing.T, _ *rand.Rand) {
 	const scale, shift = 1.01, 0.02
 	for _, reach := range []float64{1, math.Pi / 2} {
 		var angles []float64

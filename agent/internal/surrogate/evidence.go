@@ -21,6 +21,7 @@ type lane struct {
 
 	columns kernel.Matrix // the states, the lagged inputs, ones and the target
 	factor  kernel.Matrix
+	root    kernel.Matrix
 	inverse kernel.Matrix // A⁻¹
 	weights []float64
 	misses  []float64     // Xw − y
@@ -33,11 +34,11 @@ const (
 	maxPenalty = 1e2
 )
 
-// evaluate fits the chosen rows of states to shared, which holds their other columns, and finds
-// dStates. total is the number of rows of which these are a sample. It returns NaN if the fit fails.
-func (l *lane) evaluate(states kernel.Matrix, rows []int, shared kernel.Matrix, total int) (loss float64) {
-	l.gather(states, rows, shared)
-	n, features := float64(len(rows)), l.columns.Cols-1
+// evaluate fits the columns and finds dStates. total is the number of rows of which these are a
+// sample. It returns NaN if the fit fails.
+func (l *lane) evaluate(total int) (loss float64) {
+	rows, features := l.columns.Rows, l.columns.Cols-1
+	n := float64(rows)
 	zero(&l.factor, features+1, features+1)
 	kernel.RankUpdate(l.factor, 1, l.columns)
 	l.weights = l.weights[:0]
@@ -50,11 +51,9 @@ func (l *lane) evaluate(states kernel.Matrix, rows []int, shared kernel.Matrix, 
 		return math.NaN()
 	}
 	kernel.Solve(u, l.weights)
-	zero(&l.inverse, features, features)
+	l.invert(u)
 	cost := 0.0
 	for i, w := range l.weights {
-		l.inverse.Row(i)[i] = 1
-		kernel.Solve(u, l.inverse.Row(i))
 		loss += math.Log(u.Row(i)[i]) / float64(total)
 		cost += n * l.penalty(i) * w * w
 	}
@@ -65,32 +64,42 @@ func (l *lane) evaluate(states kernel.Matrix, rows []int, shared kernel.Matrix, 
 	cost += kernel.Dot(l.misses, l.misses)
 
 	// The weights minimise the cost, so their own movement does not change it.
-	zero(&l.dStates, len(rows), l.width)
-	kernel.MulAdd(l.dStates, 1/float64(total), l.columns.View(0, 0, len(rows), features), l.inverse.View(0, 0, features, l.width))
+	zero(&l.dStates, rows, l.width)
+	kernel.MulAdd(l.dStates, 1/float64(total), l.columns.View(0, 0, rows, features), l.inverse.View(0, 0, features, l.width))
 	for r, miss := range l.misses {
 		kernel.Axpy(l.dStates.Row(r), miss/cost, l.weights)
 	}
 	return loss + math.Log(cost)/2
 }
 
-func (l *lane) gather(states kernel.Matrix, rows []int, shared kernel.Matrix) {
-	l.columns.Resize(len(rows), l.width+shared.Cols)
-	for r, row := range rows {
-		from, to := states.Row(row)[l.first:], l.columns.Row(r)
-		for i := range to[:l.width] {
-			to[i] = from[i*l.count]
-		}
-		copy(to[l.width:], shared.Row(r))
+// invert finds A⁻¹ = RᵀR from A's Cholesky factor U, where R is the inverse of Uᵀ.
+func (l *lane) invert(u kernel.Matrix) {
+	zero(&l.root, u.Rows, u.Rows)
+	for i := range u.Rows {
+		row := l.root.View(i, 0, 1, i+1)
+		row.Data[i] = 1
+		kernel.TransMulAdd(row, -1, u.View(0, i, i, 1), l.root.View(0, 0, i, i+1))
+		kernel.Scale(row.Row(0), 1/u.Row(i)[i])
 	}
+	zero(&l.inverse, u.Rows, u.Rows)
+	kernel.TransMulAdd(l.inverse, 1, l.root, l.root)
 }
 
-// scatter copies dStates to the lane's places among all the nodes and rows.
-func (l *lane) scatter(dst kernel.Matrix, rows []int) {
-	for r, row := range rows {
-		to := dst.Row(row)[l.first:]
-		for i, d := range l.dStates.Row(r) {
-			to[i*l.count] = d
-		}
+// gather fills row r of the columns from all the nodes' states, and from the columns that lanes share.
+func (l *lane) gather(r int, states, shared []float64) {
+	to := l.columns.Row(r)
+	for i, node := 0, l.first; node < len(states); i, node = i+1, node+l.count {
+		to[i] = states[node]
+	}
+	copy(to[l.width:], shared)
+}
+
+// scatter copies row r of dStates to the lane's places among all the nodes.
+func (l *lane) scatter(r int, dStates []float64) {
+	node := l.first
+	for _, d := range l.dStates.Row(r) {
+		dStates[node] = d
+		node += l.count
 	}
 }
 
@@ -104,15 +113,15 @@ func (l *lane) penalty(column int) float64 {
 	return 0 // the intercept
 }
 
-// adapt moves both penalties a share of the way to those that the last fit's evidence prefers.
-func (l *lane) adapt(total int, share float64) {
-	l.onStates = l.adapted(l.onStates, 0, l.width, total, share)
-	l.onLags = l.adapted(l.onLags, l.width, l.columns.Cols-2, total, share)
+// adapt moves both penalties a little towards those that the last fit's evidence prefers.
+func (l *lane) adapt(total int) {
+	l.onStates = l.adapted(l.onStates, 0, l.width, total)
+	l.onLags = l.adapted(l.onLags, l.width, l.columns.Cols-2, total)
 }
 
 // adapted is MacKay's update for a span of columns: the weights that the rows determine, times the
 // noise, over the weights' size.
-func (l *lane) adapted(penalty float64, from, to, total int, share float64) float64 {
+func (l *lane) adapted(penalty float64, from, to, total int) float64 {
 	n := float64(len(l.misses))
 	determined := 0.0
 	for i := from; i < to; i++ {
@@ -123,10 +132,10 @@ func (l *lane) adapted(penalty float64, from, to, total int, share float64) floa
 	if !(best > 0) {
 		return penalty
 	}
-	return min(max(penalty*math.Pow(best/penalty, share), minPenalty), maxPenalty)
+	return min(max(penalty*math.Pow(best/penalty, 0.1), minPenalty), maxPenalty)
 }
 
 func zero(m *kernel.Matrix, rows, cols int) {
 	m.Resize(rows, cols)
-	clear(m.Data)
+	clear(m.Data[:rows*m.Stride])
 }

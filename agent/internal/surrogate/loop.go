@@ -88,13 +88,15 @@ func (l *loop) forward(p params, inputs kernel.Matrix, j jitter) kernel.Matrix {
 	return kernel.Matrix{Rows: inputs.Rows, Cols: l.nodes, Stride: l.nodes, Data: states[l.pad:]}
 }
 
-// backward is forward's adjoint: from a loss's gradient by the states, it finds that by p.
-// It overwrites each tape, once used, with a gradient, since memory traffic bounds its speed.
-func (l *loop) backward(grad, p params, inputs, dStates kernel.Matrix) {
+// backward is forward's adjoint: byStates fills in a loss's gradient by one row's states, and it
+// finds that by p. It overwrites each tape, once used, with a gradient, to spare the cache.
+func (l *loop) backward(grad, p params, inputs kernel.Matrix, byStates func(row int, dStates []float64)) {
 	clear(grad.all)
 	dAngles, dFeds, dReads := l.slope, l.fed, l.light
-	dLights, dResting := make([]float64, l.nodes), make([]float64, l.nodes)
+	dStates, dLights, dResting := make([]float64, l.nodes), make([]float64, l.nodes), make([]float64, l.nodes)
 	for row := inputs.Rows - 1; row >= 0; row-- {
+		clear(dStates)
+		byStates(row, dStates)
 		for i := (l.nodes - 1) / l.delay * l.delay; i >= 0; i -= l.delay {
 			k, n := l.pad+row*l.nodes+i, min(l.delay, l.nodes-i)
 			dAngle, dFed, dRead, dLight := dAngles[k:k+n], dFeds[k:k+n], dReads[k:k+n], dLights[:n]
@@ -105,7 +107,7 @@ func (l *loop) backward(grad, p params, inputs, dStates kernel.Matrix) {
 			}
 			clear(dFed)
 			clear(dRead)
-			copy(dState, dStates.Row(row)[i:])
+			copy(dState, dStates[i:])
 			kernel.Axpy(dFed, p.gain[0], dAngles[k+l.delay:])
 			for j := range grad.taps {
 				grad.taps[j] += kernel.Dot(dFed, l.read[k-j:])

@@ -3,7 +3,10 @@ package surrogate
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"sync"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/lightloop/lightloop/agent/internal/kernel"
 	"github.com/lightloop/lightloop/agent/internal/reservoir"
@@ -51,7 +54,6 @@ type Trainer struct {
 	average params // over the last few steps, which removes most of their scatter
 	grad    params
 	adam    adam
-	dStates kernel.Matrix
 	shared  kernel.Matrix
 }
 
@@ -85,7 +87,7 @@ func (t *Trainer) Step(rows Rows, pace float64) {
 		return
 	}
 	for _, l := range t.lanes {
-		l.adapt(b.total, 0.1)
+		l.adapt(b.total)
 	}
 	t.adam.step(t.params, t.grad, pace, b.total)
 	kernel.Blend(t.average.all, 1-averaging, averaging, t.params.all)
@@ -137,19 +139,29 @@ func (t *Trainer) draw(r Rows) batch {
 // gradient returns the lanes' summed loss, and leaves its gradient in t.grad.
 func (t *Trainer) gradient(b batch, j jitter) (loss float64) {
 	states := t.loop.forward(t.params, b.inputs, j)
+	for _, l := range t.lanes {
+		l.columns.Resize(len(b.rows), l.width+b.shared.Cols)
+	}
+	for r, row := range b.rows {
+		for _, l := range t.lanes {
+			l.gather(r, states.Row(row), b.shared.Row(r))
+		}
+	}
 	losses := make([]float64, len(t.lanes))
 	var wg sync.WaitGroup
 	for i, l := range t.lanes {
-		wg.Go(func() { losses[i] = l.evaluate(states, b.rows, b.shared, b.total) })
+		wg.Go(func() { losses[i] = l.evaluate(b.total) })
 	}
 	wg.Wait()
-	zero(&t.dStates, states.Rows, states.Cols)
-	for i, l := range t.lanes {
-		if loss += losses[i]; math.IsNaN(loss) {
-			return loss
-		}
-		l.scatter(t.dStates, b.rows)
+	if loss = floats.Sum(losses); math.IsNaN(loss) {
+		return loss
 	}
-	t.loop.backward(t.grad, t.params, b.inputs, t.dStates)
+	t.loop.backward(t.grad, t.params, b.inputs, func(row int, dStates []float64) {
+		if r, learned := slices.BinarySearch(b.rows, row); learned {
+			for _, l := range t.lanes {
+				l.scatter(r, dStates)
+			}
+		}
+	})
 	return loss
 }
