@@ -1,0 +1,12 @@
+//go:build amd64
+
+package kernel
+
+//go:noescape
+func cascadeVector(taps []float32, chain []Sections, x, floor float32) (done int)
+
+//go:noescape
+func adaptVector(x, next, state []float32, drive, keep, limit float32) (done int)
+
+//go:noescape
+func smoothVector(second, first, x []float32, rate, floor float32) (done int)
