@@ -12,6 +12,7 @@ package kernel
 
 //go:generate go run -C gen ./amd64 -out ../vector_amd64.s
 //go:generate go run -C gen ./arm arm/arm.tmpl ../vector_arm.s -triple=armv7a -mcpu=cortex-a9 -mattr=+neon
+//go:generate go run -C gen ./arm arm/arm64.tmpl ../vector_arm64.s -triple=aarch64
 
 // plain is the level without vectors. The levels above it depend on the architecture.
 const plain = 0

@@ -20,16 +20,7 @@ func widest() uint8 {
 }
 
 //go:noescape
-func spanVector(beats []uint32) (done int)
-
-//go:noescape
-func affineVector(dst, x, add []int16, gain, offset int32) (done, clipped int)
-
-//go:noescape
 func sineVector(dst, codes []int16, quarter *int16) (done int)
-
-//go:noescape
-func firVector(dst, x []int16, steps []int32) (done, clipped int)
 
 //go:noescape
 func waveVector(dst []float32, codes []int16, wave, terms *float32) (done int)

@@ -2,14 +2,9 @@
 
 package kernel
 
-// On a board the fabric does this work, so only the twin's usual hosts have vector forms of it.
-
 const gramLanes = 4
 
-func spanVector([]uint32) int                             { return 0 }
-func affineVector(_, _, _ []int16, _, _ int32) (int, int) { return 0, 0 }
-func sineVector(_, _ []int16, _ *int16) int               { return 0 }
-func firVector(_, _ []int16, _ []int32) (int, int)        { return 0, 0 }
+func sineVector(_, _ []int16, _ *int16) int { return 0 }
 
 func waveVector(_ []float32, _ []int16, _, _ *float32) int { return 0 }
 func digitiseVector(_ []int16, _, _, _ []float32) int      { return 0 }
