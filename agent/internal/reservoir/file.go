@@ -21,11 +21,11 @@ type file struct {
 
 // Parse reads a design file. nodes, unless 0, overrides the file's.
 func Parse(text string, nodes int) (Design, error) {
-	var f file
+	f := file{Design: Design{Nodes: DefaultNodes}}
 	if err := decode(text, &f); err != nil {
 		return Design{}, err
 	}
-	nodes = cmp.Or(nodes, f.Nodes, DefaultNodes)
+	nodes = cmp.Or(nodes, f.Nodes)
 	switch {
 	case f.Version > fileVersion:
 		return Design{}, api.Errorf(api.Incompatible, "the design file is version %d and this agent reads up to %d: upgrade it", f.Version, fileVersion)
@@ -44,7 +44,7 @@ func Parse(text string, nodes int) (Design, error) {
 }
 
 func decode(text string, f *file) error {
-	err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(f)
+	err := toml.NewDecoder(strings.NewReader(strings.TrimPrefix(text, "\ufeff"))).DisallowUnknownFields().Decode(f)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		return api.Errorf(api.Invalid, "the design has an unknown key %q; the keys are base, nodes, delay, gain, phase, centred, filtered, taps, "+
 			"input, lags, input_scale, node_bias, mask, mask_weights and bias_weights", strings.Join(unknown.Errors[0].Key(), "."))
