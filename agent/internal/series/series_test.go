@@ -3,7 +3,9 @@ package series
 import (
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -50,7 +52,9 @@ func oneColumn(x []float64, horizon int) Data {
 
 func tryTrain(t testing.TB, d Data) (*Training, error) {
 	t.Helper()
-	design, err := reservoir.Default(60).Draw(len(d.Inputs), 1)
+	design := reservoir.Default(100) // made short in memory and rich in products, for the Hénon map
+	design.Delay, design.Pattern, design.Gain, design.NodeBias = 101, reservoir.Uniform, 0.4, 0.4
+	design, err := design.Draw(len(d.Inputs), 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -237,10 +241,7 @@ func TestHopelessDataIsRefused(t *testing.T) {
 func TestTheRowsThatARefusalAsksForAreEnough(t *testing.T) {
 	for _, horizon := range []int{1, 2, 10, 100} {
 		_, err := tryTrain(t, oneColumn(henon(5), horizon))
-		var rows int
-		for _, digit := range strings.SplitN(strings.SplitAfter(err.Error(), "at least ")[1], ",", 2)[0] {
-			rows = 10*rows + int(digit-'0')
-		}
+		rows, _ := strconv.Atoi(regexp.MustCompile(`at least (\d+)`).FindStringSubmatch(err.Error())[1])
 		if _, err := tryTrain(t, oneColumn(henon(rows), horizon)); err != nil {
 			t.Errorf("at horizon %d: %v", horizon, err)
 		}
