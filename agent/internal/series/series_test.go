@@ -215,9 +215,9 @@ func TestSeveralTargets(t *testing.T) {
 	var rows Memory
 	white := noise(4, 2000)
 	for i, x := range henon(2000) {
-		rows = append(rows, x, white[i], 5*x*x)
+		rows = append(rows, x, white[i], 5*x)
 	}
-	shape := api.Shape{Inputs: []string{"x", "white"}, Targets: []string{"square", "white"}, Horizon: 1}
+	shape := api.Shape{Inputs: []string{"x", "white"}, Targets: []string{"scaled", "white"}, Horizon: 1}
 	if s := mustTrain(t, Data{Shape: shape, Source: rows, Rows: 2000}).Scores; s[0].NMSE > 0.5*s[0].Linear || s[1].NMSE < 0.98 {
 		t.Errorf("the scores are %+v", s)
 	}
