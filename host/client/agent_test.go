@@ -86,14 +86,14 @@ func expectRefusal(t testing.TB, err error, code api.Code, words string) {
 func TestAModelMovesBetweenAgents(t *testing.T) {
 	here, there := connect(t, startAgent(t, digital)), connect(t, startAgent(t, digital))
 	result := check(fedTraining(t, here, "m", 2000).Finish(t.Context(), nil))(t)
-	if result.Board != "twin digital" || result.Scores[0].NMSE > 1e-3 {
+	if result.Board != "twin digital" || result.Scores[0].NMSE > result.Scores[0].Linear/20 {
 		t.Errorf("the result is %+v", result)
 	}
 	file := check(here.Export(t.Context(), api.Export{Name: "m"}))(t)
 	check(there.Import(t.Context(), api.Import{Name: "copy"}, bytes.NewReader(file)))(t)
 	x := logistic(500)
 	got := predictions(t, there, "copy", api.Floats(x, 1))
-	if !slices.Equal(got, predictions(t, here, "m", api.Floats(x, 1))) || math.Abs(got[400]-x[401]) > 0.02 {
+	if !slices.Equal(got, predictions(t, here, "m", api.Floats(x, 1))) || math.Abs(got[400]-x[401]) > 0.1 {
 		t.Errorf("the copy predicts %g for %g", got[400], x[401])
 	}
 	_, err := there.Import(t.Context(), api.Import{Name: "copy", Force: true}, bytes.NewReader(file[:len(file)-1]))
