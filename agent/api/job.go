@@ -19,6 +19,7 @@ type Chunk struct {
 type Answers struct {
 	Values *Array `json:"values,omitempty"` // predictions, one column a target, or states
 	Flags  []byte `json:"flags,omitempty"`  // a Flag for each row
+	Intervals
 	Verdicts
 }
 
@@ -73,6 +74,8 @@ type Result struct {
 	Trace      *Trace     `json:"trace,omitempty"`
 	Design     string     `json:"design,omitempty"` // in TOML, for a training that stores nothing
 	TuningRows int        `json:"tuning_rows,omitempty"`
+	Running    *Running   `json:"running,omitempty"`
+	Future     *Future    `json:"future,omitempty"`
 	Classified
 }
 
