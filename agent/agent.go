@@ -31,6 +31,7 @@ const (
 
 // Options say which board to open and where to keep state.
 type Options struct {
+	Zynq     *Zynq  // the real board; if nil, a twin
 	Twin     string // digital, lab, rough, or the path of a bench file
 	Seed     uint64 // of the twin's noise
 	State    string // a folder
@@ -50,28 +51,28 @@ type Agent struct {
 	tasks sync.WaitGroup
 }
 
-// Open calibrates the board and starts holding its bias.
+// Open calibrates the board and starts holding its bias. A Zynq that fails its checks still gives
+// an Agent, so that it can be asked what is wrong: see Fault.
 func Open(ctx context.Context, options Options) (*Agent, error) {
+	driver, opening, err := openDriver(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	var loop *reservoir.Loop
 	models, err := store.Open(options.State, cmp.Or(options.SpoolMiB, defaultSpoolMiB)<<20)
+	if err == nil && driver != nil {
+		loop, err = reservoir.Start(ctx, driver, options.Lock)
+	}
 	if err != nil {
+		if driver != nil {
+			err = errors.Join(err, driver.Close())
+		}
 		return nil, err
-	}
-	b, err := openBoard(options)
-	if err != nil {
-		return nil, err
-	}
-	driver, err := fabric.Open(b)
-	if err != nil {
-		return nil, errors.Join(err, b.Close())
-	}
-	loop, err := reservoir.Start(ctx, driver, options.Lock)
-	if err != nil {
-		return nil, errors.Join(err, driver.Close())
 	}
 	a := &Agent{service: job.NewService(loop, models), log: cmp.Or(options.Log, slog.New(slog.DiscardHandler))}
-	a.server = server.New(a.service, a.log)
+	a.server = server.New(a.service, opening, a.log)
 	a.life, a.stop = context.WithCancel(context.Background())
-	if driver.Bias() != nil {
+	if driver != nil && driver.Bias() != nil {
 		a.tasks.Go(a.tendLock)
 	}
 	return a, nil
@@ -96,25 +97,38 @@ func (a *Agent) tendLock() {
 	}
 }
 
-// Serve answers hosts on a listener that needs no token, until ctx ends.
+// Serve answers hosts until ctx ends: on a unix socket plainly, and on any other listener with TLS
+// and the token.
 func (a *Agent) Serve(ctx context.Context, listener net.Listener) error {
-	return a.server.Serve(ctx, listener, nil)
+	return a.server.Serve(ctx, listener)
 }
 
 // Connect gives a connection to the agent from within its own process.
 func (a *Agent) Connect() net.Conn {
 	host, agent := net.Pipe()
-	a.tasks.Go(func() { a.server.ServeConn(a.life, agent, nil) })
+	a.tasks.Go(func() { a.server.ServeConn(a.life, agent) })
 	return host
 }
 
 // Status is what `lightloop status` shows.
 func (a *Agent) Status() (api.Status, error) { return a.server.Status() }
 
+// Fault is why the board cannot be used, or nil. With a fault the agent runs no jobs.
+func (a *Agent) Fault() error { return a.server.Fault() }
+
+// Doctor is what `lightloop doctor` shows.
+func (a *Agent) Doctor(ctx context.Context) api.Checkup { return a.server.Doctor(ctx) }
+
+// Ping returns nil once the loop has given a right answer.
+func (a *Agent) Ping(ctx context.Context) error { return a.server.Ping(ctx) }
+
 // Close ends every job and releases the board. Serve must have returned.
 func (a *Agent) Close() error {
 	a.stop()
 	a.tasks.Wait()
 	a.server.Close()
+	if a.service.Loop == nil {
+		return nil
+	}
 	return a.service.Loop.Pause(func(driver *fabric.Driver, _ *bias.Lock) error { return driver.Close() })
 }

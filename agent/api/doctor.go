@@ -1,10 +1,5 @@
 package api
 
-import (
-	"fmt"
-	"strings"
-)
-
 // Checkup is the result of the method "doctor". The checks run from the device tree up to the
 // light and stop at the first failure, since each relies on those before it.
 type Checkup struct {
@@ -40,15 +35,22 @@ func (c *Checkup) Err() error {
 	return nil
 }
 
-// String gives one line for each check.
-func (c *Checkup) String() string {
-	var text strings.Builder
+// Lines gives the verdict, the name and the detail of each check, to print.
+func (c *Checkup) Lines() (lines [][]any) {
 	for _, check := range c.Checks {
 		verdict := "FAIL"
 		if check.OK {
 			verdict = "ok"
 		}
-		fmt.Fprintf(&text, "%-4s  %-11s  %s\n", verdict, check.Name, check.Detail)
+		lines = append(lines, []any{verdict, check.Name, check.Detail})
 	}
-	return text.String()
+	return lines
+}
+
+// Verdict is what a doctor command ends with, once it has shown the checks.
+func (c *Checkup) Verdict() error {
+	if c.Err() == nil {
+		return nil
+	}
+	return Errorf(Hardware, "the %s check failed: mend that, restart lightloopd and check again", c.Checks[len(c.Checks)-1].Name)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net"
+	"slices"
 	"time"
 
 	"github.com/vmihailenco/msgpack/v5"
@@ -26,9 +27,11 @@ var helloBounds = api.Bounds{Bytes: 4096, Values: 64}
 
 type connection struct {
 	*Server
-	conn    net.Conn
-	reader  *bufio.Reader
-	in, out []byte
+	conn     net.Conn
+	hangUp   context.CancelFunc
+	admitted bool
+	reader   *bufio.Reader
+	in, out  []byte
 }
 
 // call is a request or a notification.
@@ -39,17 +42,19 @@ type call struct {
 	argument []byte
 }
 
-// ServeConn answers one host until it leaves or ctx ends, and closes conn.
-func (s *Server) ServeConn(ctx context.Context, conn net.Conn, gate Gate) {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
+// ServeConn answers one host until it leaves or ctx ends, and closes conn. Only one over TLS is
+// asked for the token.
+func (s *Server) ServeConn(ctx context.Context, conn net.Conn) {
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
 	context.AfterFunc(ctx, func() { _ = conn.Close() })
-	crowded := s.connections.Add(1) > api.MaxConnections
-	defer s.connections.Add(-1)
-	c := &connection{Server: s, conn: conn, reader: bufio.NewReader(conn)}
+	c := &connection{Server: s, conn: conn, hangUp: hangUp, reader: bufio.NewReader(conn)}
 	defer s.jobs.abandon(c)
 
-	err := c.greet(gate, crowded)
+	err := c.greet(ctx)
+	if c.admitted {
+		defer s.connections.Add(-1)
+	}
 	for err == nil {
 		err = c.answer(ctx)
 	}
@@ -58,28 +63,43 @@ func (s *Server) ServeConn(ctx context.Context, conn net.Conn, gate Gate) {
 	}
 }
 
-func (c *connection) greet(gate Gate, crowded bool) error {
-	limit := helloLimit
-	if crowded {
-		limit = time.Second // only to be told so
+// greet takes the TLS handshake and hello, under one deadline.
+func (c *connection) greet(ctx context.Context) error {
+	if c.remote() {
+		c.strangers.enter(c)
+		defer c.strangers.leave(c)
 	}
-	_ = c.conn.SetDeadline(time.Now().Add(limit)) // fails only once closed, as the read then does
+	_ = c.conn.SetDeadline(time.Now().Add(helloLimit)) // fails only once closed, as the read then does
 	first, err := c.receive(helloBounds)
 	if err != nil {
 		return err
 	}
-	var hello api.Hello
-	switch {
-	case crowded:
-		err = api.Errorf(api.Limit, "the agent has its limit of %d connections: try again later", api.MaxConnections)
-	case first.method != "hello" || api.Unmarshal(first.argument, &hello, false) != nil:
-		err = api.Errorf(api.Invalid, "the first call must be hello, with the protocol's version")
-	case hello.Protocol != api.Protocol:
-		err = api.Errorf(api.Incompatible, "the host speaks protocol %d and the agent, version %s, speaks %d: install the same release on both", hello.Protocol, api.Release(), api.Protocol)
-	case gate != nil:
-		err = gate(hello.Token)
-	}
+	err = c.admit(ctx, first)
 	return errors.Join(err, c.reply(first, c.welcome(), err))
+}
+
+func (c *connection) admit(ctx context.Context, first call) error {
+	var hello api.Hello
+	if first.method != "hello" || api.Unmarshal(first.argument, &hello, false) != nil {
+		return api.Errorf(api.Invalid, "the first call must be hello, with the protocol's version")
+	}
+	if hello.Protocol != api.Protocol {
+		return api.Errorf(api.Incompatible, "the host speaks protocol %d and the agent, version %s, speaks %d: install the same release on both", hello.Protocol, api.Release(), api.Protocol)
+	}
+	if c.remote() {
+		valid, err := c.access.check(hello.Token)
+		if err != nil {
+			return err
+		}
+		forget := context.AfterFunc(valid, c.hangUp)
+		context.AfterFunc(ctx, func() { forget() })
+	}
+	if c.connections.Add(1) > api.MaxConnections {
+		c.connections.Add(-1)
+		return api.Errorf(api.Limit, "the agent has its limit of %d connections: try again later", api.MaxConnections)
+	}
+	c.admitted = true
+	return nil
 }
 
 func (c *connection) answer(ctx context.Context) error {
@@ -95,6 +115,9 @@ func (c *connection) answer(ctx context.Context) error {
 	handler, known := methods[next.method]
 	if !known {
 		return c.reply(next, nil, api.Errorf(api.NotFound, "there is no method %.40q", next.method))
+	}
+	if err := c.Fault(); err != nil && !slices.Contains(boardless, next.method) {
+		return c.reply(next, nil, err)
 	}
 	result, err := handler(ctx, c, next.argument)
 	return c.reply(next, result, err)

@@ -7,6 +7,7 @@ package server
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"log/slog"
 	"net"
@@ -20,34 +21,51 @@ import (
 	"github.com/lightloop/lightloop/agent/internal/job"
 )
 
-// Gate decides whether a token may connect. A nil Gate admits all.
-type Gate func(token string) error
-
 // Server serves one job.Service to any number of listeners.
 type Server struct {
 	service     *job.Service
 	log         *slog.Logger
 	jobs        *jobs
+	board       string
+	opening     api.Checkup
+	access      access
+	strangers   lobby
 	connections atomic.Int32
 }
 
-// New has no connections yet.
-func New(service *job.Service, log *slog.Logger) *Server {
-	return &Server{service: service, log: log, jobs: newJobs(service.Loop.Name(), log)}
+// New takes what opening the board found. If that is a failure the service has no Loop, and the
+// server does little more than say so.
+func New(service *job.Service, opening api.Checkup, log *slog.Logger) *Server {
+	board := "none"
+	if opening.Err() == nil {
+		board = service.Loop.Name()
+	}
+	return &Server{service: service, log: log, jobs: newJobs(board, log), board: board, opening: opening, access: access{store: service.Store}}
 }
 
-// Serve accepts connections until ctx ends, then closes the listener and them.
-func (s *Server) Serve(ctx context.Context, listener net.Listener, gate Gate) error {
+// Serve accepts connections until ctx ends, then closes the listener and them. A unix socket
+// relies on its file's mode. Every other listener gets TLS 1.3, and takes no call without the token.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	if listener.Addr().Network() != "unix" {
+		config, err := s.access.tlsConfig()
+		if err != nil {
+			return errors.Join(err, listener.Close())
+		}
+		listener = tls.NewListener(listener, config)
+	}
 	var open sync.WaitGroup
 	defer open.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	context.AfterFunc(ctx, func() { _ = listener.Close() })
+	open.Go(func() { // waited for, since closing a socket also removes its file
+		<-ctx.Done()
+		_ = listener.Close()
+	})
 	for {
 		conn, err := listener.Accept()
 		switch {
 		case err == nil:
-			open.Go(func() { s.ServeConn(ctx, conn, gate) })
+			open.Go(func() { s.ServeConn(ctx, conn) })
 		case ctx.Err() != nil:
 			return nil
 		case errors.Is(err, net.ErrClosed):
@@ -63,11 +81,14 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener, gate Gate) er
 func (s *Server) Close() { s.jobs.close() }
 
 func (s *Server) welcome() api.Welcome {
-	return api.Welcome{Protocol: api.Protocol, Version: api.Release(), Board: s.service.Loop.Name()}
+	return api.Welcome{Protocol: api.Protocol, Version: api.Release(), Board: s.board}
 }
 
 // Status gathers the state of the whole agent.
 func (s *Server) Status() (api.Status, error) {
+	if err := s.Fault(); err != nil {
+		return api.Status{}, err
+	}
 	names, err := s.service.Store.Names()
 	if err != nil {
 		return api.Status{}, err

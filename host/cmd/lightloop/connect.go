@@ -22,7 +22,7 @@ func (a *app) connect(ctx context.Context) (*client.Client, error) {
 // connectOr is connect with another default for --twin.
 func (a *app) connectOr(ctx context.Context, twin string) (c *client.Client, err error) {
 	if address := a.address(); address != "" {
-		c, err = client.Dial(ctx, address)
+		c, err = pairings().Dial(ctx, address)
 	} else {
 		c, err = a.startAgent(ctx, cmp.Or(a.twin, twin))
 	}
@@ -42,10 +42,12 @@ func (a *app) address() string {
 	return cmp.Or(a.agent, os.Getenv("LIGHTLOOP_AGENT"))
 }
 
-// home holds the in-process agent's models.
+// home holds the in-process agent's models, and the pairings.
 func home() string {
 	return cmp.Or(os.Getenv("LIGHTLOOP_HOME"), filepath.Join(xdg.DataHome, "lightloop"))
 }
+
+func pairings() client.Pairings { return client.Pairings(filepath.Join(home(), "pairings")) }
 
 func (a *app) startAgent(ctx context.Context, twin string) (*client.Client, error) {
 	local, err := agent.Open(ctx, agent.Options{Twin: twin, Seed: a.seed, State: home()})

@@ -39,8 +39,8 @@ func (s system) load(path string) (err error) {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	if _, err := s.checkNode(); err != nil {
-		return err
+	if !s.isZynq() {
+		return ErrNotZynq
 	}
 	if err := s.checkPart(words); err != nil {
 		return fmt.Errorf("%s: %w", path, err)

@@ -70,11 +70,13 @@ func exists(path ...string) bool {
 	return err == nil
 }
 
+// ErrNotZynq is the one failure that no change to the machine could mend.
+var ErrNotZynq = errors.New("this machine is not a Zynq-7000: to run without a board, choose a twin, such as --twin digital")
+
+func (s system) isZynq() bool { return len(s.folders(deviceTree, "compatible", "xlnx,zynq-7000")) > 0 }
+
 // checkNode makes sure that the device tree puts the fabric where the bitstream has it.
 func (s system) checkNode() (string, error) {
-	if len(s.folders(deviceTree, "compatible", "xlnx,zynq-7000")) == 0 {
-		return "", errors.New("this machine is not a Zynq-7000: to run without a board, choose a twin, such as --twin digital")
-	}
 	nodes := slices.Concat(s.folders(deviceTree+"/*", "linux,uio-name", name), s.folders(deviceTree+"/*/*", "linux,uio-name", name))
 	if len(nodes) == 0 {
 		return "", fmt.Errorf("no node has the linux,uio-name %q: %s", name, includeNodes)

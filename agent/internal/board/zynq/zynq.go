@@ -44,6 +44,9 @@ func Open(config Config, checkup *api.Checkup) (*Board, error) {
 }
 
 func (s system) open(config Config, checkup *api.Checkup) (*Board, error) {
+	if !s.isZynq() {
+		return nil, ErrNotZynq
+	}
 	b := &Board{system: s, clock: clock{time.Now()}}
 	checkup.Run("device tree", s.checkNode)
 	checkup.Run("UIO", b.mapRegisters)

@@ -2,6 +2,7 @@ package zynq
 
 import (
 	"encoding/binary"
+	"errors"
 	"maps"
 	"os"
 	"strings"
@@ -71,7 +72,6 @@ func TestEachFaultNamesItsCure(t *testing.T) {
 		check, cure string
 		changes     files
 	}{
-		{"device tree", "--twin", files{deviceTree: ""}},
 		{"device tree", "lightloop.dtsi", files{node: ""}},
 		{"device tree", "the core is at", files{node + "/reg": packed(0x43c10000, 1<<16, 0x40400000, 1<<16)}},
 		{"device tree", "level-high", files{node + "/interrupts": packed(0, 29, 1)}},
@@ -93,13 +93,20 @@ func TestEachFaultNamesItsCure(t *testing.T) {
 			_, err := s.open(Config{Optics: true}, checkup)
 			last := checkup.Checks[len(checkup.Checks)-1]
 			if api.CodeOf(err) != api.Hardware || last.OK || last.Name != c.check || !strings.Contains(last.Detail, c.cure) {
-				t.Fatalf("error %v after\n%s", err, checkup)
+				t.Fatalf("error %v after %v", err, checkup.Checks)
 			}
 			file, err := os.Open(s.path("dev/uio3"))
 			must(t, err)
 			must(t, lock(file)) // the failed open has let go
 			must(t, file.Close())
 		})
+	}
+}
+
+func TestOtherMachinesAreToldApart(t *testing.T) {
+	s := fake(t, files{deviceTree + "/compatible": "raspberrypi,4-model-b\x00"})
+	if _, err := s.open(Config{}, &api.Checkup{}); !errors.Is(err, ErrNotZynq) {
+		t.Fatalf("got %v", err)
 	}
 }
 

@@ -1,0 +1,4 @@
+package main
+
+// keepFilesPrivate has nothing to do: here a socket inherits its folder's access list.
+func keepFilesPrivate() {}
