@@ -76,3 +76,17 @@ type Curve struct {
 	Measured []float64 `json:"measured"`
 	Fitted   []float64 `json:"fitted"`
 }
+
+// Calibrate is the argument of calibrate, which measures the bench and stores the result. Every
+// job pauses for it, for about a tenth of a second.
+type Calibrate struct {
+	Stored bool `json:"stored,omitempty"` // measure nothing, and give the stored calibration
+}
+
+// Calibrated is a calibration and where it was made.
+type Calibrated struct {
+	Board string `json:"board"`
+	Calibration
+	// Previous is the stored calibration that this one replaced, if that was of the same board.
+	Previous *Calibration `json:"previous,omitempty"`
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lightloop/lightloop/agent/api"
 	"github.com/lightloop/lightloop/agent/internal/fabric"
+	"github.com/lightloop/lightloop/agent/internal/regs"
 )
 
 const (
@@ -73,12 +74,30 @@ func (l *Lock) sweepSignal(ctx context.Context, c *api.Calibration) error {
 	c.Span = api.Estimate{Value: 2 * fitted[amplitude], Sigma: 2 * math.Sqrt(variance[amplitude])}
 	c.Dark = api.Estimate{Value: fitted[mean] - fitted[amplitude], Sigma: math.Sqrt(variance[mean] + variance[amplitude])}
 	c.Noise = api.Estimate{Value: math.Sqrt(noise), Sigma: math.Sqrt(noise / float64(2*len(both)*count))}
-	c.Curve = api.Curve{Codes: codes, Measured: levels}
-	for _, code := range codes {
-		c.Curve.Fitted = append(c.Curve.Fitted, fitted.at(code))
-	}
+	c.Curve = fitted.beside(codes, levels)
 	l.pattern.tune(fitted[slope])
 	return nil
+}
+
+// sweepTable reads the fabric's table, to show beside the curve that it is meant to be.
+func (l *Lock) sweepTable(ctx context.Context) error {
+	codes := spread(sweepPoints, math.MinInt16)
+	readings, err := l.staircase(ctx, codes, 2)
+	if err != nil {
+		return err
+	}
+	levels := make([]float64, sweepPoints)
+	average(levels, readings, 0)
+	l.calibration.Curve = curve{amplitude: regs.LightSpan / 2, slope: 1 / l.point.CodesPerRadian}.beside(codes, levels)
+	return nil
+}
+
+func (c curve) beside(codes, levels []float64) api.Curve {
+	fitted := make([]float64, len(codes))
+	for i, code := range codes {
+		fitted[i] = c[mean] + c[amplitude]*math.Sin(2*(c[phase]+c[slope]*code))
+	}
+	return api.Curve{Codes: codes, Measured: levels, Fitted: fitted}
 }
 
 // fitSweep is Gauss-Newton, for levels that each have the variance given.

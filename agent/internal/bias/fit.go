@@ -19,10 +19,6 @@ const (
 	unknowns
 )
 
-func (c curve) at(code float64) float64 {
-	return c[mean] + c[amplitude]*math.Sin(2*(c[phase]+c[slope]*code))
-}
-
 // fitter fits curves to readings at fixed codes by least squares. The curve is linear in its mean
 // and in the sine and cosine of its phase, and is linearised in its slope about a guess. All that
 // does not depend on the readings is worked out once, since the lock fits a hundred times a second.

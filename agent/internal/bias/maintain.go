@@ -47,7 +47,7 @@ func (l *Lock) Maintain(ctx context.Context) error {
 // Calibrate measures the whole bench again and locks to it. If it fails, the lock is lost.
 func (l *Lock) Calibrate(ctx context.Context) error {
 	if l.ideal() {
-		return nil
+		return l.sweepTable(ctx)
 	}
 	err := l.attempt(ctx, l.recalibrate)
 	if err != nil {

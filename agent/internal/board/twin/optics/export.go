@@ -8,10 +8,9 @@ import (
 	"github.com/lightloop/lightloop/agent/api"
 )
 
-// Export writes the bench file of a twin that behaves as the calibrated optics did. A calibration
-// takes a tenth of a second, so the copy does not drift.
-func Export(c api.Calibration) (string, error) {
-	b := Bench{
+// Copy is the bench that a calibration describes. That is of one moment, so the copy does not drift.
+func Copy(c api.Calibration) Bench {
+	return Bench{
 		Version:   version,
 		Modulator: Modulator{Vpi: c.Vpi.Value, Phase: c.Phase.Value},
 		Detector: Detector{
@@ -19,9 +18,13 @@ func Export(c api.Calibration) (string, error) {
 		},
 		Bias: Bias{Vpi: c.BiasVpi.Value, Rails: c.Rails},
 	}
+}
+
+// File gives the text that Load reads.
+func (b Bench) File() ([]byte, error) {
 	if err := b.validate(); err != nil {
-		return "", fmt.Errorf("a twin cannot copy this bench: %w", err)
+		return nil, fmt.Errorf("the twin cannot be this bench: %w", err)
 	}
 	text, err := toml.Marshal(b)
-	return "# A copy of calibrated optics, for lightloop --twin FILE.\n" + string(text), err
+	return append([]byte("# Optics for lightloop --twin FILE.\n"), text...), err
 }
