@@ -49,6 +49,9 @@ func (t *training) plan() error {
 	default:
 		return api.Errorf(api.Invalid, "tune is %.40q; use off, quick or full", r.Tune)
 	}
+	if !(r.Budget >= 0) {
+		return api.Errorf(api.Invalid, "the budget is %g seconds; give a positive time", r.Budget)
+	}
 	if r.Refit {
 		old, err := t.service.loadSeries(r.Name)
 		if err != nil {
@@ -82,7 +85,7 @@ func (t *training) Finish(ctx context.Context, monitor *Monitor) (api.Result, er
 	r := t.request
 	options := series.Options{TestRows: r.TestRows, Warmup: r.Warmup, StatesOnly: r.StatesOnly, ScoreOnly: r.Name == ""}
 	var said notes
-	design, err := t.tune(ctx, options, monitor, &said)
+	design, tuning, err := t.tune(ctx, options, monitor, &said)
 	if err != nil {
 		return api.Result{}, err
 	}
@@ -94,7 +97,7 @@ func (t *training) Finish(ctx context.Context, monitor *Monitor) (api.Result, er
 	result := scored(trained.Report, r.Trace, said)
 	m := &model.Model{Board: t.service.Loop.Name(), Rows: int64(trained.Rows), Series: trained.Model, Scores: trained.Scores}
 	info := m.Info(r.Name)
-	result.Model = &info
+	result.Model, result.TuningRows = &info, tuning.Rows
 	if r.Name != "" {
 		return result, t.save(ctx, m)
 	}

@@ -18,55 +18,113 @@ type Choice struct {
 	Error        float64 `json:"error"`       // NMSE on the folds
 }
 
-// Choose picks a target's penalties on later rows than those fitted. The plain models come first,
-// and the states must beat them by more the less they are penalised, since a lightly penalised
-// readout wins on validation more easily than afterwards.
+// Penalties are whole decades within these.
+const heaviest, lightest = 1, -11
+
+// Choose picks a target's readout on later rows than those fitted. The candidates are the last
+// value, the ridge on lags and the ridge with the states, and each must clearly beat the simpler ones.
 func Choose(m *Model, e Evidence, target int, statesOnly bool) Choice {
-	judge := func(fit func(*readout.Moments) (*readout.Fit, error)) float64 {
-		var squares, rows float64
-		for _, fold := range e.Folds {
-			fitted, err := fit(fold.Fit)
-			if err != nil {
-				return math.Inf(1)
+	plain := Plain(m, e, target)
+	from := plain
+	from.StatesOnly = statesOnly
+	if c := WithStates(m, e, target, from); statesOnly || e.clearlyBelow(c.Charged(), plain.Error) {
+		return c
+	}
+	return plain
+}
+
+// Plain is the better readout of the two that need no states.
+func Plain(m *Model, e Evidence, target int) Choice {
+	var ridge Choice
+	ridge.LagPenalty, ridge.Error = leastOver(0, func(penalty float64) float64 {
+		return e.judge(m, target, Choice{LagPenalty: penalty}.ridge(m, target))
+	})
+	if !slices.Contains(m.Shape.Inputs, m.Shape.Targets[target]) {
+		return ridge
+	}
+	last := Choice{LagPenalty: ridge.LagPenalty, LastValue: true}
+	if last.Error = e.judge(m, target, last.linear(m, target)); e.clearlyBelow(ridge.Error, last.Error) {
+		return ridge
+	}
+	return last
+}
+
+// WithStates adds the states to a plain choice, under their best penalty. If the choice has a
+// StatePenalty already, only those downhill from it are tried.
+func WithStates(m *Model, e Evidence, target int, c Choice) Choice {
+	c.Reservoir = true
+	var charged float64
+	c.StatePenalty, charged = leastOver(c.StatePenalty, func(penalty float64) float64 {
+		c.StatePenalty = penalty
+		return c.charge() * e.judge(m, target, c.joint(m, target))
+	})
+	c.Error = charged / c.charge()
+	return c
+}
+
+// Charged is the error by which choices with states are compared. It counts against a light
+// penalty, which wins on validation more easily than afterwards.
+func (c Choice) Charged() float64 { return c.charge() * c.Error }
+
+func (c Choice) charge() float64 {
+	const perDecade = 0.004
+	return 1 + perDecade*max(-2-math.Log10(c.StatePenalty), 0)
+}
+
+// leastOver finds the penalty of least cost by walking downhill from near, or if that is 0 from the
+// best of a coarse scan.
+func leastOver(near float64, cost func(penalty float64) float64) (penalty, least float64) {
+	costs, best := map[int]float64{}, heaviest
+	least = math.Inf(1)
+	try := func(decade int) {
+		if _, tried := costs[decade]; !tried && lightest <= decade && decade <= heaviest {
+			if costs[decade] = cost(math.Pow10(decade)); costs[decade] < least {
+				best, least = decade, costs[decade]
 			}
-			squares += fold.Judge.SquaredError(fitted)[0]
-			rows += fold.Judge.Weight
 		}
-		return squares / rows / e.All.Variance(m.Layout().Targets.From+target)
 	}
+	if near > 0 {
+		try(int(math.Round(math.Log10(near))))
+	}
+	if math.IsInf(least, 1) {
+		for decade := heaviest - 1; decade >= lightest; decade -= 2 {
+			try(decade)
+		}
+	}
+	for from := heaviest + 1; from != best; {
+		from = best
+		if try(from - 1); from == best {
+			try(from + 1)
+		}
+	}
+	return math.Pow10(best), least
+}
 
-	best := Choice{LagPenalty: 1, Error: math.Inf(1)}
-	for decade := 2; decade >= -12; decade-- {
-		c := Choice{LagPenalty: math.Pow10(decade)}
-		if c.Error = judge(c.ridge(m, target)); c.Error < best.Error {
-			best = c
+// judge gives a fit's NMSE over the folds.
+func (e Evidence) judge(m *Model, target int, fit fitter) float64 {
+	squares := 0.0
+	for _, fold := range e.Folds {
+		fitted, err := fit(fold.Fit)
+		if err != nil {
+			return math.Inf(1)
 		}
+		squares += fold.Judge.SquaredError(fitted)[0]
 	}
-	if slices.Contains(m.Shape.Inputs, m.Shape.Targets[target]) {
-		c := Choice{LagPenalty: best.LagPenalty, LastValue: true}
-		if c.Error = judge(c.linear(m, target)); c.Error < best.Error {
-			best = c
-		}
-	}
+	return squares / e.judged() / max(e.All.Variance(m.Layout().Targets.From+target), 1)
+}
 
-	bar := best.Error
-	if statesOnly {
-		bar = math.Inf(1)
+func (e Evidence) judged() (rows float64) {
+	for _, fold := range e.Folds {
+		rows += fold.Judge.Weight
 	}
-	c := best
-	c.Reservoir, c.StatesOnly = true, statesOnly
-	for decade := 2; decade >= -11; decade-- {
-		c.StatePenalty = math.Pow10(decade)
-		c.Error = judge(c.joint(m, target))
-		charged := c.Error
-		if !statesOnly {
-			charged *= 1 + 0.03*float64(max(-3-decade, 0))
-		}
-		if charged < bar {
-			best, bar = c, charged
-		}
-	}
-	return best
+	return rows
+}
+
+// clearlyBelow asks for more of a gain than chance gives. The best of many useless candidates saves
+// about as much as the squared error of this many rows, however many there are.
+func (e Evidence) clearlyBelow(challenger, holder float64) bool {
+	const luckyRows = 8
+	return challenger*(1+luckyRows/e.judged()) < holder
 }
 
 type fitter = func(*readout.Moments) (*readout.Fit, error)

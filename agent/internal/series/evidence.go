@@ -68,6 +68,12 @@ func blocks(rows, horizon int) (count, size int) {
 	return 3, int(0.15 * float64(rows-3*horizon))
 }
 
+// Unjudged is how many of the rows before end come before the last folds and their gaps.
+func Unjudged(m *Model, end, folds int) int {
+	count, size := blocks(end-m.Warmup, m.Shape.Horizon)
+	return end - min(folds, count)*(m.Shape.Horizon+size)
+}
+
 // Gather runs the data up to row end, where end+Horizon rows are known, and sums it in blocks.
 // progress hears of each row reached.
 func Gather(ctx context.Context, r *Runner, d Data, end int, progress func(row int)) (Evidence, error) {

@@ -1,0 +1,176 @@
+package tune
+
+import (
+	"context"
+	"math"
+
+	"github.com/lightloop/lightloop/agent/api"
+	"github.com/lightloop/lightloop/agent/internal/kernel"
+	"github.com/lightloop/lightloop/agent/internal/reservoir"
+	"github.com/lightloop/lightloop/agent/internal/series"
+	"github.com/lightloop/lightloop/agent/internal/surrogate"
+)
+
+const (
+	heldFolds = 2 // the last folds, which the first descents do not learn from
+	checks    = 8 // of a first descent, on the real loop
+	patience  = 3 // checks without a new best, after which it stops
+
+	// A descent that gains less than this is not continued on the held rows, since they are then
+	// worth more as honest judges of the penalties.
+	clearGain = 0.1
+)
+
+// descend trains two designs by gradient: the search's, and a blank one. Each stops when the held
+// rows no longer improve. A clear winner then learns from those rows too.
+func (t *tuner) descend(ctx context.Context) error {
+	c, err := t.newCourse("training masks", fullRows)
+	if err != nil {
+		return err
+	}
+	c.folds = heldFolds
+	if c.plain, err = c.plainOn(ctx, t.best.Lags); err != nil {
+		return err
+	}
+	blank, err := c.blank()
+	if err != nil {
+		return err
+	}
+	stride, last := c.steps()
+	c.planned = 1 + 2*checks*(stride+1) + last + 1
+	ranked, err := c.rank(ctx, nil, []trial{{design: t.best}})
+	if err != nil {
+		return err
+	}
+	searched, best, reached := ranked[0], ranked[0], 0
+	for _, start := range []reservoir.Design{searched.design, blank} {
+		err := c.train(ctx, start, stride, func(trained trial, check int) {
+			if byMerit(trained, best) < 0 {
+				best, reached, t.Trained = trained, check, true
+				t.adopt(best)
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if best.choice.Charged() > (1-clearGain)*min(searched.choice.Charged(), c.plain.Error) {
+		return nil
+	}
+	c.done = c.planned - last - 1
+	return c.finish(ctx, best, last*reached/checks)
+}
+
+// steps gives those between two checks, and the most in the last descent. Their cost grows with
+// the nodes, and their worth with the rows.
+func (c *course) steps() (stride, last int) {
+	rows := c.data.Rows - c.model.Warmup
+	affordable := 2400 * reservoir.DefaultNodes / max(c.best.Nodes, reservoir.DefaultNodes)
+	return min(max(rows/50, 5), 20+rows/500, affordable/60), min(rows/4, 400+rows/20, affordable)
+}
+
+// blank is independent shift registers that are nearly linear and nearly silent, so that all of
+// their structure is learned. That finds exact products of distant inputs, which random masks blur.
+func (c *course) blank() (reservoir.Design, error) {
+	d := reservoir.Default(c.best.Nodes)
+	d.Delay, d.Lags, d.Input = delayOf(d.Nodes, surrogate.Lanes(d.Nodes)), c.best.Lags, c.best.Input
+	d.Gain, d.Phase, d.InputScale, d.NodeBias = 0.95, 0.7, 0.015, 0.05
+	d.Pattern, d.Filtered = reservoir.Uniform, true
+	return equalised(d, c.bench.Response).Draw(len(c.data.Inputs), c.Seed)
+}
+
+// train descends from a design on the rows before the held folds, and offers it at each check.
+func (c *course) train(ctx context.Context, start reservoir.Design, stride int, offer func(trained trial, check int)) error {
+	rows, err := c.rowsFor(ctx, start)
+	if err != nil {
+		return err
+	}
+	rows = rows.Head(series.Unjudged(&c.model, c.end, heldFolds))
+	trainer := surrogate.NewTrainer(start, c.bench, c.Seed)
+	least, bestCheck := math.Inf(1), 0
+	for check := 1; check <= min(checks, bestCheck+patience); check++ {
+		if err := c.step(ctx, trainer, rows, stride, false); err != nil {
+			return err
+		}
+		raced, err := c.race(ctx, []trial{{design: trainer.Design()}})
+		if err != nil {
+			return err
+		}
+		c.near = raced[0].choice.StatePenalty
+		if charged := raced[0].choice.Charged(); charged < least {
+			least, bestCheck = charged, check
+		}
+		offer(raced[0], check)
+	}
+	return nil
+}
+
+// finish continues on all the rows. Its score on the real loop is flattered by that, so it only
+// guards against a failure, and the winner's error stands as the estimate.
+func (c *course) finish(ctx context.Context, winner trial, steps int) error {
+	rows, err := c.rowsFor(ctx, winner.design)
+	if err != nil {
+		return err
+	}
+	trainer := surrogate.NewTrainer(winner.design, c.bench, c.Seed+1)
+	if err := c.step(ctx, trainer, rows, steps, true); err != nil {
+		return err
+	}
+	c.near = winner.choice.StatePenalty
+	raced, err := c.race(ctx, []trial{{design: trainer.Design()}})
+	if err == nil && byMerit(raced[0], winner) < 0 {
+		c.best = raced[0].design
+	}
+	return err
+}
+
+// step takes so many steps, and if anneal is set slows to a halt over the second half of them.
+func (c *course) step(ctx context.Context, trainer *surrogate.Trainer, rows surrogate.Rows, steps int, anneal bool) error {
+	for i := range steps {
+		if err := c.proceed(ctx); err != nil {
+			return err
+		}
+		pace := 1.0
+		if anneal {
+			pace = min(2*float64(steps-i)/float64(steps), 1)
+		}
+		c.advance()
+		trainer.Step(rows, pace)
+		c.Steps++
+	}
+	return nil
+}
+
+// rowsFor encodes the window as a design's loop and readout would see it.
+func (c *course) rowsFor(ctx context.Context, d reservoir.Design) (surrogate.Rows, error) {
+	channels, width := len(c.data.Inputs), len(c.data.Columns())
+	rows := surrogate.Rows{Inputs: kernel.NewMatrix(c.end, channels), Plain: kernel.NewMatrix(c.end, channels), Target: make([]float64, c.end)}
+	if !c.StatesOnly {
+		rows.Lags = d.Lags
+	}
+	plain := d
+	plain.Input = reservoir.ZScore
+	encoders := []*series.Encoder{series.NewEncoder(c.modelOf(d)), series.NewEncoder(c.modelOf(plain))}
+	column := c.data.TargetColumns()[0]
+	scale := c.model.Scales[column]
+	return rows, c.data.Walk(ctx, 0, c.end, func(b series.Block) error {
+		var frame series.Frame
+		for i, into := range []kernel.Matrix{rows.Inputs, rows.Plain} {
+			if b.Fresh {
+				encoders[i].Reset()
+			}
+			frame = encoders[i].Encode(b.Rows, width)
+			for k, z := range encoders[i].Drive() {
+				into.Data[b.First*channels+k] = float64(z)
+			}
+		}
+		for r, flag := range frame.Flags {
+			y := b.Ahead[r*width+column]
+			if flag&^api.Missing != 0 || y < scale.Least || y > scale.Most {
+				y = math.NaN()
+			}
+			rows.Target[b.First+r] = (y - scale.Mean) / scale.Deviation
+		}
+		return nil
+	})
+}
