@@ -94,8 +94,9 @@ type Train struct {
 
 // Use opens a predict or evaluate job.
 type Use struct {
-	Model string `json:"model"`
-	Trace bool   `json:"trace,omitempty"`
+	Model    string  `json:"model"`
+	Trace    bool    `json:"trace,omitempty"`
+	Coverage float64 `json:"coverage,omitempty"` // of predict's intervals; 0.9
 }
 
 // States opens a job that answers with int16 states: under Model, or else under Plan.

@@ -34,8 +34,8 @@ const (
 var anchors = []knobs{
 	{0.27, 0.3, 0.73, 0.6, 0.6, 0.6, 0.5, 0.3, 0.1, 0.9}, // short memory, strongly nonlinear
 	{0.3, 0.6, 0.15, 0.3, 0, 0.6, 0.5, 0.9, 0.5, 0.1},    // long memory, weakly nonlinear
-	{0.85, 0.8, 0.6, 0.6, 0, 0.6, 0.5, 0.1, 0.9, 0.1},   // slow averages
-	{0.1, 0.5, 0.65, 0.9, 0, 0.8, 0.2, 0.9, 0.1, 0.9},   // almost a function of one row
+	{0.85, 0.8, 0.6, 0.6, 0, 0.6, 0.5, 0.1, 0.9, 0.1},    // slow averages
+	{0.1, 0.5, 0.65, 0.9, 0, 0.8, 0.2, 0.9, 0.1, 0.9},    // almost a function of one row
 }
 
 func randomKnobs(random *rand.Rand) (k knobs) {
