@@ -63,7 +63,7 @@ func decodeCase(t *testing.T, frame []byte, c map[string]any) (got, want string)
 	if ext, ok := c["ext"].([]any); ok { // the protocol has none, but must be able to pass over them
 		decoder := newDecoder(frame)
 		kind, length, err := decoder.DecodeExtHeader()
-		return fmt.Sprint(kind, frame[len(frame)-length:], err), fmt.Sprint(ext[0].(json.Number).String()+" ", unhex(t, ext[1].(string)), nil)
+		return fmt.Sprintf("%d %x %v", kind, frame[len(frame)-length:], err), fmt.Sprintf("%s %x <nil>", ext[0], unhex(t, ext[1].(string)))
 	}
 	var value any
 	if err := Unmarshal(frame, &value, true); err != nil {
@@ -83,7 +83,7 @@ func decodeCase(t *testing.T, frame []byte, c map[string]any) (got, want string)
 	case c["timestamp"] != nil:
 		return fmt.Sprint([]any{value.(time.Time).Unix(), value.(time.Time).Nanosecond()}), fmt.Sprint(c["timestamp"])
 	case c["binary"] != nil:
-		return fmt.Sprint(value), fmt.Sprint(unhex(t, c["binary"].(string)))
+		return fmt.Sprintf("%x", value), hex.EncodeToString(unhex(t, c["binary"].(string)))
 	case c["bignum"] != nil || c["number"] != nil:
 		return exact(value), exact(cmp.Or(c["bignum"], c["number"]))
 	}

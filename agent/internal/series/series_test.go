@@ -135,7 +135,7 @@ func TestScoresAreThoseOfThePredictions(t *testing.T) {
 	for i := m.Warmup; i+horizon < len(x); i++ {
 		y := x[i+horizon]
 		rows, sum, squares = rows+1, sum+y, squares+y*y
-		model, last = model+math.Pow(y-values[i], 2), last+math.Pow(y-x[i], 2)
+		model, last = model+(y-values[i])*(y-values[i]), last+(y-x[i])*(y-x[i])
 	}
 	total := squares - sum*sum/rows
 	if s := report.Scores[0]; float64(s.Rows) != rows || math.Abs(s.NMSE*total/model-1) > 1e-9 || math.Abs(s.LastValue*total/last-1) > 1e-9 {
