@@ -160,11 +160,11 @@ func counted(n int64, noun string) string {
 
 // Short is one line on the rows and their times, then a line for each note, with no final line end.
 func (s Summary) Short() string {
-	return strings.Join(append([]string{s.Headline()}, s.Notes...), "\n  ")
+	return strings.Join(append([]string{s.headline()}, s.Notes...), "\n  ")
 }
 
-// Headline gives the rows, the format and the times in one line.
-func (s Summary) Headline() string {
+// headline gives the rows, the format and the times in one line.
+func (s Summary) headline() string {
 	line := fmt.Sprintf("%s of %s", counted(s.Rows, "row"), s.Format)
 	if s.Time != nil && s.Time.First != "" {
 		line += fmt.Sprintf(", from %s to %s", output.Printable(s.Time.First), output.Printable(s.Time.Last))
