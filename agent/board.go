@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"github.com/lightloop/lightloop/agent/api"
 	"github.com/lightloop/lightloop/agent/internal/board"
+	"github.com/lightloop/lightloop/agent/internal/board/rtl"
 	"github.com/lightloop/lightloop/agent/internal/board/twin"
 	"github.com/lightloop/lightloop/agent/internal/board/twin/optics"
 	"github.com/lightloop/lightloop/agent/internal/board/zynq"
@@ -56,7 +58,7 @@ func checkFabric(b board.Board, checkup *api.Checkup) (driver *fabric.Driver) {
 	checkup.Run("versions", func() (string, error) {
 		opened, err := fabric.Open(b)
 		if err == nil && b.Bias() != nil && b.Core().Read(regs.Capabilities)&regs.CapabilitiesConverters == 0 {
-			err = errors.New("this bitstream has no converters: build one that has, or set optics.attached to false")
+			err = errors.New("the fabric sees no converters: ground the strap pin on the ADC's Pmod, or set optics.attached to false")
 		}
 		if err != nil {
 			return "", errors.Join(err, b.Close())
@@ -67,13 +69,23 @@ func checkFabric(b board.Board, checkup *api.Checkup) (driver *fabric.Driver) {
 	return driver
 }
 
+// openTwin takes the Verilog for its core if LIGHTLOOP_RTL names the simulator.
 func openTwin(options Options) (board.Board, error) {
-	if options.Twin == "digital" {
-		return twin.Digital(), nil
+	var bench twin.Optics
+	if options.Twin != "digital" {
+		described, err := optics.Load(options.Twin)
+		if err != nil {
+			return nil, err
+		}
+		bench = optics.New(described, options.Seed)
 	}
-	bench, err := optics.Load(options.Twin)
+	name, simulator := filepath.Base(options.Twin), os.Getenv("LIGHTLOOP_RTL")
+	if simulator == "" {
+		return twin.New("twin "+name, twin.NewCore(bench), bench), nil
+	}
+	core, err := rtl.NewCore(simulator, bench)
 	if err != nil {
 		return nil, err
 	}
-	return twin.Bench("twin "+filepath.Base(options.Twin), optics.New(bench, options.Seed)), nil
+	return twin.New("rtl "+name, core, bench), nil
 }
