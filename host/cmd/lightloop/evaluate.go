@@ -32,6 +32,9 @@ func (a *app) evaluate(ctx context.Context, name string, paths []string, reading
 	if err != nil {
 		return err
 	}
+	if len(info.Classes) > 0 {
+		return a.evaluateClasses(ctx, c, info, paths)
+	}
 	table, err := a.open(paths[0], reading)
 	if err != nil {
 		return err

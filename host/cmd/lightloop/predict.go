@@ -19,7 +19,8 @@ func predictCommand(a *app) *cobra.Command {
 		Use:   "predict MODEL DATA",
 		Short: "Write a prediction for each row, or for each sequence, as CSV",
 		Long: "Write CSV to standard output. Output row i is the estimate of data row i + horizon, made from the rows\n" +
-			"up to i. The columns row, time and actual are those of the row that is estimated.",
+			"up to i. The columns row, time and actual are those of the row that is estimated.\n" +
+			"A classifier writes a row for each recording or series, with its label and a confidence.",
 		Example: "  lightloop predict laser tuesday.txt > predictions.csv",
 		Args:    cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -27,7 +28,7 @@ func predictCommand(a *app) *cobra.Command {
 		},
 	}
 	reading.Flags(command.Flags())
-	a.plotFlag(command, "the first rows")
+	a.plotFlag(command, "the first rows, or the confusion matrix,")
 	return command
 }
 
@@ -35,6 +36,9 @@ func (a *app) predict(ctx context.Context, name, path string, reading dataset.Op
 	c, info, err := a.connectTo(ctx, name)
 	if err != nil {
 		return err
+	}
+	if len(info.Classes) > 0 {
+		return a.predictClasses(ctx, c, info, path)
 	}
 	table, err := a.open(path, reading)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/lightloop/lightloop/agent/api"
 	"github.com/lightloop/lightloop/host/client"
 	"github.com/lightloop/lightloop/host/internal/dataset"
+	"github.com/lightloop/lightloop/host/internal/sequences"
 )
 
 func init() { commands = append(commands, trainCommand, refitCommand) }
@@ -27,8 +28,9 @@ func trainCommand(a *app) *cobra.Command {
 		Short: "Fit a model, store it, and report its held-out score beside plain baselines",
 		Long: "Fit a model on the agent and store it. The score comes from the last fifth of the rows, which neither\n" +
 			"fitting nor tuning saw; the stored model is then fitted on all rows. Several files are separate runs of\n" +
-			"one system. A folder of WAV files or a .ts file is a classification set.",
-		Example: "  lightloop train laser.txt --name laser\n  lightloop train air.csv --name dust --target pm2.5 --horizon 6",
+			"one system. A folder of WAV files, a .ts file or a label-first .tsv file is a classification set,\n" +
+			"and is scored on a random fifth of each class.",
+		Example: "  lightloop train laser.txt --name laser\n  lightloop train air.csv --name dust --target pm2.5 --horizon 6\n  lightloop train recordings/ --name words",
 		Args:    cobra.MinimumNArgs(1),
 		RunE:    func(command *cobra.Command, paths []string) error { return a.train(command.Context(), f, paths) },
 	}
@@ -38,7 +40,7 @@ func trainCommand(a *app) *cobra.Command {
 	f.shape.bind(command)
 	f.design.bindTuning(command)
 	f.reading.Flags(command.Flags())
-	a.plotFlag(command, "the held-out rows")
+	a.plotFlag(command, "the held-out rows, or their confusion matrix,")
 	return command
 }
 
@@ -49,6 +51,9 @@ func (a *app) train(ctx context.Context, f trainFlags, paths []string) error {
 	plan, err := a.plan(f.design)
 	if err != nil {
 		return err
+	}
+	if sequences.Holds(paths[0]) || f.shape.targets == nil && f.shape.inputs == nil && sequences.LabelFirst(paths[0]) {
+		return a.trainClasses(ctx, f, plan, paths)
 	}
 	table, err := a.open(paths[0], f.reading)
 	if err != nil {
@@ -96,6 +101,9 @@ func refitCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if len(info.Classes) > 0 {
+				return a.fitClasses(ctx, c, api.TrainClasses{Name: info.Name, Refit: true, Tune: api.TuneOff}, args[1:])
+			}
 			table, err := a.open(args[1], reading)
 			if err != nil {
 				return err
@@ -104,6 +112,6 @@ func refitCommand(a *app) *cobra.Command {
 		},
 	}
 	reading.Flags(command.Flags())
-	a.plotFlag(command, "the held-out rows")
+	a.plotFlag(command, "the held-out rows, or their confusion matrix,")
 	return command
 }
