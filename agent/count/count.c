@@ -30,7 +30,7 @@ struct block {
 	const char *function;
 	enum owner owner;
 	uint64_t length;
-	_Atomic uint64_t runs[2]; // for AGENT and for TWIN
+	uint64_t runs[2]; // for AGENT and for TWIN; ./run lets only one thread run Go code at a time
 	struct block *next;
 };
 
@@ -39,9 +39,15 @@ static _Thread_local enum owner running = AGENT;
 
 static bool starts(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
 
+// helper tells the runtime's functions that only stand in for an operator, such as copy or min.
+static bool helper(const char *name) {
+	return starts(name, "runtime.mem") || starts(name, "runtime.duff") || starts(name, "runtime.fmin") ||
+		starts(name, "runtime.fmax");
+}
+
 static enum owner owner_of(const char *function) {
 	if (strstr(function, "/board/twin")) return TWIN;
-	if (strstr(function, "/internal/kernel.") || starts(function, "runtime.mem")) return CALLER;
+	if (strstr(function, "/internal/kernel.") || helper(function)) return CALLER;
 	if (strstr(function, "/lightloop/")) return AGENT;
 	return starts(function, "runtime.") ? RUNTIME : CALLER;
 }

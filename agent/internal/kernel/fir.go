@@ -27,10 +27,6 @@ func NewFIR(taps []int16) *FIR {
 // Apply fills dst from len(dst)+len(taps)-1 samples, oldest first, and counts the clamps.
 func (f *FIR) Apply(dst, x []int16) (clipped int) {
 	if len(f.weights) == 1 {
-		if f.weights[0] == 1<<tapBits {
-			copy(dst, x[:len(dst)])
-			return 0
-		}
 		return Affine(dst, x, nil, 2*f.weights[0], 0)
 	}
 	i := 0

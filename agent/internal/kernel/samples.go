@@ -19,6 +19,9 @@ func Affine(dst, x, add []int16, gain, offset int32) (clipped int) {
 	x = x[:len(dst)]
 	if add != nil {
 		add = add[:len(dst)]
+	} else if gain == 1<<15 && offset == 0 { // the usual trim and the usual tap
+		copy(dst, x)
+		return 0
 	}
 	i, clipped := affineVector(dst, x, add, gain, offset)
 	for ; i < len(dst); i++ {
