@@ -10,12 +10,12 @@ import (
 type Moments struct {
 	Weight  float64   // the number of rows, less what has decayed
 	Mean    []float64 // of each column
-	Scatter []float64 // width × width: the summed products of the columns, each less its mean
+	Scatter []float64 // the summed products of the columns, each less its mean: the upper triangle, row by row
 }
 
 // NewMoments describes no rows of width columns.
 func NewMoments(width int) *Moments {
-	return &Moments{Mean: make([]float64, width), Scatter: make([]float64, width*width)}
+	return &Moments{Mean: make([]float64, width), Scatter: make([]float64, width*(width+1)/2)}
 }
 
 // Clone returns a copy that shares nothing.
@@ -25,19 +25,23 @@ func (m *Moments) Clone() *Moments {
 
 // Fold weights m's rows by decay and pools them with other's. A decay of 1 merges the two.
 func (m *Moments) Fold(other *Moments, decay float64) {
+	m.pool(decay, other.Weight, other.Mean, other.row)
+}
+
+// pool adds the other rows' own scatter, and that which comes of the gap between the two means.
+func (m *Moments) pool(decay, weight float64, mean []float64, scatter func(i int) []float64) {
 	kept := m.Weight * decay
-	m.Weight = kept + other.Weight
+	m.Weight = kept + weight
 	share := 0.0
 	if m.Weight > 0 {
-		share = other.Weight / m.Weight
+		share = weight / m.Weight
 	}
-	gap := slices.Clone(other.Mean)
+	gap := slices.Clone(mean)
 	kernel.Axpy(gap, -1, m.Mean)
 	kernel.Axpy(m.Mean, share, gap)
 	for i := range gap {
-		row := m.row(i)
-		kernel.Blend(row, decay, 1, other.row(i))
-		kernel.Axpy(row, kept*share*gap[i], gap)
+		kernel.Blend(m.row(i), decay, 1, scatter(i))
+		kernel.Axpy(m.row(i), kept*share*gap[i], gap[i:])
 	}
 }
 
@@ -46,24 +50,21 @@ func (m *Moments) Variance(column int) float64 {
 	if m.Weight == 0 {
 		return 0
 	}
-	return m.row(column)[column] / m.Weight
+	return m.row(column)[0] / m.Weight
 }
 
+// row returns the scatter of column i with itself and each later column.
 func (m *Moments) row(i int) []float64 {
 	width := len(m.Mean)
-	return m.Scatter[i*width:][:width]
+	return m.Scatter[i*width-i*(i-1)/2:][:width-i]
 }
 
-// mirror copies the upper triangle to the lower, a cache line's worth of columns at a time.
-func (m *Moments) mirror() {
-	const band = 8
-	width := len(m.Mean)
-	for from := 0; from < width; from += band {
-		for j := from + 1; j < width; j++ {
-			row := m.row(j)[from:min(from+band, j)]
-			for i := range row {
-				row[i] = m.Scatter[(from+i)*width+j]
-			}
-		}
+// across returns, in a new slice, the scatter of one column with each column of a span.
+func (m *Moments) across(column int, s Span) []float64 {
+	scatter := make([]float64, s.len())
+	for k := range scatter {
+		i, j := min(column, s.From+k), max(column, s.From+k)
+		scatter[k] = m.row(i)[j-i]
 	}
+	return scatter
 }

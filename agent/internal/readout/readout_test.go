@@ -40,8 +40,8 @@ func twoPass(data []int16, width int, weight func(row int) float64) *Moments {
 	}
 	for r, row := range rows {
 		for i, a := range row {
-			for j, b := range row {
-				m.row(i)[j] += weight(r) * (float64(a) - m.Mean[i]) * (float64(b) - m.Mean[j])
+			for j, b := range row[i:] {
+				m.row(i)[j] += weight(r) * (float64(a) - m.Mean[i]) * (float64(b) - m.Mean[i+j])
 			}
 		}
 	}
@@ -110,7 +110,10 @@ func TestFoldWeightsOlderRowsByTheDecay(t *testing.T) {
 	m.Fold(NewStats(9).Moments(), 0.5)
 	m.Fold(momentsOf(older, 9), 0.5)
 	before := m.Clone()
-	m.Fold(momentsOf(newer, 9), 0.25)
+	s := NewStats(9)
+	s.limit = 25
+	s.Add(newer)
+	s.FoldInto(m, 0.25)
 	sameMoments(t, before, twoPass(older, 9, evenly))
 	want := twoPass(slices.Concat(older, newer), 9, func(row int) float64 {
 		if row < 60 {
@@ -119,7 +122,7 @@ func TestFoldWeightsOlderRowsByTheDecay(t *testing.T) {
 		return 1
 	})
 	sameMoments(t, m, want)
-	near(t, "variance", []float64{m.Variance(3)}, []float64{want.row(3)[3] / 55})
+	near(t, "variance", []float64{m.Variance(3)}, []float64{want.row(3)[0] / 55})
 }
 
 func residual(fit *Fit, k int, row []int16) float64 {
@@ -194,7 +197,7 @@ func BenchmarkOnline(b *testing.B) {
 	data, s, m := noise(1, 128, width, 0, 30000), NewStats(width), NewMoments(width)
 	for b.Loop() {
 		s.Add(data)
-		m.Fold(s.Moments(), 0.99)
+		s.FoldInto(m, 0.99)
 		s.Reset()
 	}
 }

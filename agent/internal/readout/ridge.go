@@ -3,7 +3,6 @@ package readout
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/lightloop/lightloop/agent/internal/kernel"
@@ -41,7 +40,7 @@ func (m *Moments) Ridge(features, targets Span, penalty []float64) (*Fit, error)
 	u.Resize(features.len(), features.len())
 	for i, p := range penalty {
 		row := u.Row(i)[i:]
-		copy(row, features.of(m.row(features.From + i))[i:])
+		copy(row, m.row(features.From+i))
 		row[0] += p
 	}
 	if !kernel.Cholesky(*u) {
@@ -49,7 +48,7 @@ func (m *Moments) Ridge(features, targets Span, penalty []float64) (*Fit, error)
 	}
 	fit := &Fit{Features: features, Targets: targets}
 	for t := targets.From; t < targets.To; t++ {
-		weights := slices.Clone(features.of(m.row(t)))
+		weights := m.across(t, features)
 		kernel.Solve(*u, weights)
 		fit.Weights = append(fit.Weights, weights)
 		fit.Intercept = append(fit.Intercept, m.Mean[t]-kernel.Dot(weights, features.of(m.Mean)))
@@ -63,10 +62,10 @@ func (m *Moments) SquaredError(fit *Fit) []float64 {
 	sums := make([]float64, len(fit.Weights))
 	for k, weights := range fit.Weights {
 		t := fit.Targets.From + k
-		spread := m.row(t)[t] - 2*kernel.Dot(weights, features.of(m.row(t)))
+		spread := m.row(t)[0] - 2*kernel.Dot(weights, m.across(t, features))
 		for i, w := range weights {
-			row := features.of(m.row(features.From + i))
-			spread += w * (w*row[i] + 2*kernel.Dot(weights[i+1:], row[i+1:]))
+			row := m.row(features.From + i)
+			spread += w * (w*row[0] + 2*kernel.Dot(weights[i+1:], row[1:]))
 		}
 		miss := fit.Intercept[k] + kernel.Dot(weights, features.of(m.Mean)) - m.Mean[t]
 		sums[k] = max(spread, 0) + m.Weight*miss*miss // Rounding can take a perfect fit below zero.

@@ -5,7 +5,11 @@
 // The caller lays out a row's columns, usually as states, lagged inputs and targets.
 package readout
 
-import "github.com/lightloop/lightloop/agent/internal/kernel"
+import (
+	"math"
+
+	"github.com/lightloop/lightloop/agent/internal/kernel"
+)
 
 // exactRows is how many rows share one set of integer sums. A product needs 31 bits, so these fill 63.
 const exactRows = 1 << 32
@@ -56,36 +60,37 @@ func (s *Stats) Reset() {
 // Moments describes the rows so far.
 func (s *Stats) Moments() *Moments {
 	m := NewMoments(s.width)
-	if s.rows > 0 {
-		s.centre(m)
-	}
-	if s.past != nil {
-		m.Fold(s.past, 1)
-	}
+	s.FoldInto(m, 1)
 	return m
 }
 
-// centre first moves each column by its mean to the nearest integer, which is exact, so that
-// the floats only have a mean of at most a half to remove. Terms may wrap on the way, but their total fits.
-func (s *Stats) centre(m *Moments) {
-	m.Weight = float64(s.rows)
+// FoldInto is m.Fold(s.Moments(), decay), without the matrix in between.
+//
+// It first moves each column by its mean to the nearest integer, which is exact, so that the floats
+// only have a mean of at most a half to remove. Terms may wrap on the way, but their total fits.
+func (s *Stats) FoldInto(m *Moments, decay float64) {
+	if s.past != nil {
+		m.Fold(s.past, decay)
+		decay = 1
+	}
 	sums, whole, rest := make([]int64, s.width), make([]int64, s.width), make([]int64, s.width)
-	fraction := make([]float64, s.width)
+	mean, fraction, scatter := make([]float64, s.width), make([]float64, s.width), make([]float64, s.width)
+	rows := float64(max(s.rows, 1))
 	for i := range sums {
 		sums[i], _ = s.gram.Column(i)
-		m.Mean[i] = float64(sums[i]) / m.Weight
-		whole[i] = int64(m.Mean[i]+32768.5) - 32768
+		mean[i] = float64(sums[i]) / rows
+		whole[i] = int64(math.Round(mean[i]))
 		rest[i] = sums[i] - whole[i]*s.rows
-		fraction[i] = float64(rest[i]) / m.Weight
+		fraction[i] = float64(rest[i]) / rows
 	}
-	for i := range sums {
-		row := m.row(i)[i:]
-		wholeI, restI, wholes, sums := whole[i], rest[i], whole[i:], sums[i:]
+	m.pool(decay, float64(s.rows), mean, func(i int) []float64 {
 		_, products := s.gram.Column(i)
+		row, sumsAfter, wholeAfter := scatter[:len(products)], sums[i:][:len(products)], whole[i:][:len(products)]
+		a, b := whole[i], rest[i]
 		for j, product := range products {
-			row[j] = float64(product - wholeI*sums[j] - restI*wholes[j])
+			row[j] = float64(product - a*sumsAfter[j] - b*wholeAfter[j])
 		}
-		kernel.Axpy(row, -float64(restI), fraction[i:])
-	}
-	m.mirror()
+		kernel.Axpy(row, -float64(b), fraction[i:])
+		return row
+	})
 }
