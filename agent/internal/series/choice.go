@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lightloop/lightloop/agent/internal/kernel"
 	"github.com/lightloop/lightloop/agent/internal/readout"
 )
 
@@ -16,10 +17,16 @@ type Choice struct {
 	StatePenalty float64 `json:"state_penalty"`
 	StatesOnly   bool    `json:"states_only"` // the paper's readout: no lags and no guards
 	Error        float64 `json:"error"`       // NMSE on the folds
+
+	hedged float64 // the share of the states' correction that is given up
 }
 
 // Penalties are whole decades within these.
 const heaviest, lightest = 1, -11
+
+// hedge is the most of a correction that is given up, when it gains little. If it holds up, that costs
+// a sixteenth of the gain; if the series changes and it turns to noise, that saves nearly half the harm.
+const hedge = 0.25
 
 // Choose picks a target's readout on later rows than those fitted. The candidates are the last
 // value, the ridge on lags and the ridge with the states, and each must clearly beat the simpler ones.
@@ -28,6 +35,9 @@ func Choose(m *Model, e Evidence, target int, statesOnly bool) Choice {
 	from := plain
 	from.StatesOnly = statesOnly
 	if c := WithStates(m, e, target, from); statesOnly || e.clearlyBelow(c.Charged(), plain.Error) {
+		if !statesOnly {
+			c.hedged = hedge * c.Error / plain.Error
+		}
 		return c
 	}
 	return plain
@@ -39,7 +49,7 @@ func Plain(m *Model, e Evidence, target int) Choice {
 	ridge.LagPenalty, ridge.Error = leastOver(0, func(penalty float64) float64 {
 		return e.judge(m, target, Choice{LagPenalty: penalty}.ridge(m, target))
 	})
-	if !slices.Contains(m.Shape.Inputs, m.Shape.Targets[target]) {
+	if lastValue(m, target) < 0 {
 		return ridge
 	}
 	last := Choice{LagPenalty: ridge.LagPenalty, LastValue: true}
@@ -87,8 +97,11 @@ func leastOver(near float64, cost func(penalty float64) float64) (penalty, least
 		try(int(math.Round(math.Log10(near))))
 	}
 	if math.IsInf(least, 1) {
-		for decade := heaviest - 1; decade >= lightest; decade -= 2 {
-			try(decade)
+		const hopeless = 1.5 // times the least: lighter penalties will only overfit more
+		for decade := -2; decade >= lightest; decade -= 2 {
+			if try(decade); costs[decade] > hopeless*least {
+				break
+			}
 		}
 	}
 	for from := heaviest + 1; from != best; {
@@ -134,19 +147,38 @@ func targetSpan(m *Model, target int) readout.Span {
 	return readout.Span{From: column, To: column + 1}
 }
 
-// penalties appends the absolute penalty of each feature of a span.
-func penalties(dst []float64, moments *readout.Moments, features readout.Span, relative float64) []float64 {
+// penalties gives the absolute penalty of each feature of a span.
+func penalties(moments *readout.Moments, features readout.Span, relative float64) []float64 {
 	variance := 1.0 // one code², so that constant features are penalised too
 	for column := features.From; column < features.To; column++ {
 		variance += moments.Variance(column)
 	}
-	return append(dst, slices.Repeat([]float64{relative * moments.Weight * variance}, features.To-features.From)...)
+	return slices.Repeat([]float64{relative * moments.Weight * variance}, features.To-features.From)
+}
+
+// lastValue is the place among the lags of the target's newest value, or -1 if it is no input.
+func lastValue(m *Model, target int) int {
+	input := slices.Index(m.Shape.Inputs, m.Shape.Targets[target])
+	if input < 0 {
+		return -1
+	}
+	return (m.Design.Lags-1)*len(m.Shape.Inputs) + input
+}
+
+// lagPenalties nearly spare the target's newest value. A heavy penalty then leaves a model that
+// follows the series wherever it goes, and not one that pulls it to the mean of the training rows.
+func (c Choice) lagPenalties(m *Model, moments *readout.Moments, target int) []float64 {
+	lags := penalties(moments, m.Layout().Lags, c.LagPenalty)
+	if i := lastValue(m, target); i >= 0 {
+		lags[i] *= min(1e-9/c.LagPenalty, 1)
+	}
+	return lags
 }
 
 func (c Choice) ridge(m *Model, target int) fitter {
 	lags := m.Layout().Lags
 	return func(moments *readout.Moments) (*readout.Fit, error) {
-		return moments.Ridge(lags, targetSpan(m, target), penalties(nil, moments, lags, c.LagPenalty))
+		return moments.Ridge(lags, targetSpan(m, target), c.lagPenalties(m, moments, target))
 	}
 }
 
@@ -156,7 +188,7 @@ func (c Choice) linear(m *Model, target int) fitter {
 	}
 	lags := m.Layout().Lags
 	weights := make([]float64, lags.To-lags.From)
-	weights[len(weights)-len(m.Shape.Inputs)+m.Shape.TargetColumns()[target]] = 1
+	weights[lastValue(m, target)] = 1
 	return func(*readout.Moments) (*readout.Fit, error) {
 		return &readout.Fit{Features: lags, Targets: targetSpan(m, target), Weights: [][]float64{weights}, Intercept: []float64{0}}, nil
 	}
@@ -165,9 +197,9 @@ func (c Choice) linear(m *Model, target int) fitter {
 func (c Choice) joint(m *Model, target int) fitter {
 	layout := m.Layout()
 	return func(moments *readout.Moments) (*readout.Fit, error) {
-		penalty := penalties(nil, moments, layout.States, c.StatePenalty)
+		penalty := penalties(moments, layout.States, c.StatePenalty)
 		if !c.StatesOnly {
-			penalty = penalties(penalty, moments, layout.Lags, c.LagPenalty)
+			penalty = append(penalty, c.lagPenalties(m, moments, target)...)
 		}
 		return moments.Ridge(readout.Span{To: len(penalty)}, targetSpan(m, target), penalty)
 	}
@@ -192,10 +224,11 @@ func (c Choice) Fit(m *Model, moments *readout.Moments, target int) (r Readout, 
 		return r, baseline, err
 	}
 	joint := solve(c.joint(m, target))
-	r.Correction = Weights{make([]float64, m.Layout().Lags.To), joint.Intercept - r.Linear.Intercept}
+	r.Correction = Weights{make([]float64, m.Layout().Lags.To), (1 - c.hedged) * (joint.Intercept - r.Linear.Intercept)}
 	copy(r.Correction.Values, joint.Values)
 	for i, w := range r.Linear.Values {
 		r.Correction.Values[m.Design.Nodes+i] -= w
 	}
+	kernel.Scale(r.Correction.Values, 1-c.hedged)
 	return r, baseline, err
 }

@@ -3,6 +3,7 @@ package surrogate
 import (
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -149,8 +150,12 @@ func (t *Trainer) gradient(b batch, j jitter) (loss float64) {
 	}
 	losses := make([]float64, len(t.lanes))
 	var wg sync.WaitGroup
-	for i, l := range t.lanes {
-		wg.Go(func() { losses[i] = l.evaluate(b.total) })
+	for core := range min(runtime.NumCPU(), len(t.lanes)) {
+		wg.Go(func() {
+			for i := core; i < len(t.lanes); i += runtime.NumCPU() {
+				losses[i] = t.lanes[i].evaluate(b.total)
+			}
+		})
 	}
 	wg.Wait()
 	if loss = floats.Sum(losses); math.IsNaN(loss) {

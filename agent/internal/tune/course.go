@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -12,8 +13,11 @@ import (
 	"github.com/lightloop/lightloop/agent/internal/series"
 )
 
-// windowValues bounds a course's memory when the rows are wide: 16 MB.
-const windowValues = 1 << 21
+// These bound the memory, in float64s of which 1<<17 make a megabyte.
+const (
+	windowValues   = 16 << 17
+	evidenceValues = 64 << 17 // of all the trials under way, unless one alone needs more
+)
 
 // course is a window of rows over which designs compete.
 type course struct {
@@ -24,7 +28,6 @@ type course struct {
 	folds int          // how many of the last folds judge; 0 is all
 
 	plain series.Choice // the best readout with no states
-	near  float64       // the state penalty from which each trial's walk starts; 0 tries all
 
 	stage         string
 	done, planned int // in trials or steps, for the progress
@@ -33,7 +36,8 @@ type course struct {
 // trial is a design and its best readout that uses the states.
 type trial struct {
 	design reservoir.Design
-	knobs  *knobs // nil if the design came from elsewhere
+	knobs  *knobs  // nil if the design came from elsewhere
+	near   float64 // a guess at the states' penalty, or 0 for none
 	choice series.Choice
 }
 
@@ -99,26 +103,28 @@ func (c *course) plainOn(ctx context.Context, lags int) (series.Choice, error) {
 	return series.Plain(m, e, 0), nil
 }
 
-// race scores trials in order. One readout is solved for while the next design is in the loop, or
-// two if that is the slower part. After an error it returns the trials that were finished.
+// race scores trials. They go through the loop in order, while other cores solve for the readouts
+// of those before. After an error it returns the trials that were finished.
 func (c *course) race(ctx context.Context, trials []trial) ([]trial, error) {
-	from := c.plain
-	from.StatePenalty, from.StatesOnly = c.near, c.StatesOnly
+	const matrices = 8 // in a trial's evidence
+	width := c.model.Layout().Width()
+	cores := make(chan struct{}, min(max(evidenceValues/(matrices*width*width), 1), runtime.NumCPU()))
 	var solves sync.WaitGroup
 	defer solves.Wait()
-	solvers := make(chan struct{}, 2)
 	for i := range trials {
+		cores <- struct{}{}
 		c.advance()
-		m := c.modelOf(trials[i].design)
+		t, m := &trials[i], c.modelOf(trials[i].design)
 		e, err := c.gather(ctx, m)
 		if err != nil {
 			return trials[:i], err
 		}
 		c.Trials++
-		solvers <- struct{}{}
 		solves.Go(func() {
-			trials[i].design, trials[i].choice = m.Design, series.WithStates(m, e, 0, from)
-			<-solvers
+			from := c.plain
+			from.StatePenalty, from.StatesOnly = t.near, c.StatesOnly
+			t.design, t.choice = m.Design, series.WithStates(m, e, 0, from)
+			<-cores
 		})
 	}
 	return trials, nil
@@ -131,7 +137,6 @@ func (c *course) rank(ctx context.Context, earlier, trials []trial) ([]trial, er
 	slices.SortStableFunc(ranked, byMerit)
 	if len(ranked) > 0 && !math.IsInf(ranked[0].choice.Error, 1) {
 		c.adopt(ranked[0])
-		c.near = ranked[0].choice.StatePenalty
 	}
 	return ranked, err
 }

@@ -87,16 +87,16 @@ func (c *course) train(ctx context.Context, start reservoir.Design, stride int, 
 	}
 	rows = rows.Head(series.Unjudged(&c.model, c.end, heldFolds))
 	trainer := surrogate.NewTrainer(start, c.bench, c.Seed)
-	least, bestCheck := math.Inf(1), 0
+	least, bestCheck, near := math.Inf(1), 0, 0.0
 	for check := 1; check <= min(checks, bestCheck+patience); check++ {
 		if err := c.step(ctx, trainer, rows, stride, false); err != nil {
 			return err
 		}
-		raced, err := c.race(ctx, []trial{{design: trainer.Design()}})
+		raced, err := c.race(ctx, []trial{{design: trainer.Design(), near: near}})
 		if err != nil {
 			return err
 		}
-		c.near = raced[0].choice.StatePenalty
+		near = raced[0].choice.StatePenalty
 		if charged := raced[0].choice.Charged(); charged < least {
 			least, bestCheck = charged, check
 		}
@@ -116,8 +116,7 @@ func (c *course) finish(ctx context.Context, winner trial, steps int) error {
 	if err := c.step(ctx, trainer, rows, steps, true); err != nil {
 		return err
 	}
-	c.near = winner.choice.StatePenalty
-	raced, err := c.race(ctx, []trial{{design: trainer.Design()}})
+	raced, err := c.race(ctx, []trial{{design: trainer.Design(), near: winner.choice.StatePenalty}})
 	if err == nil && byMerit(raced[0], winner) < 0 {
 		c.best = raced[0].design
 	}

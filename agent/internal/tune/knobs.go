@@ -21,7 +21,6 @@ const (
 	knobNodeBias
 	knobSmoothing // of the taps
 	knobFocus     // the weight of the other inputs beside the target's own past
-	knobDensity   // the share of the other inputs that each node hears
 
 	// These choose among alternatives.
 	knobDelay
@@ -32,21 +31,23 @@ const (
 
 // anchors are tried first. They span the kinds of reservoir that series tend to need.
 var anchors = []knobs{
-	{0.27, 0.3, 0.73, 0.6, 0.6, 0.6, 0.5, 0.3, 0.1, 0.9}, // short memory, strongly nonlinear
-	{0.3, 0.6, 0.15, 0.3, 0, 0.6, 0.5, 0.9, 0.5, 0.1},    // long memory, weakly nonlinear
-	{0.85, 0.8, 0.6, 0.6, 0, 0.6, 0.5, 0.1, 0.9, 0.1},    // slow averages
-	{0.1, 0.5, 0.65, 0.9, 0, 0.8, 0.2, 0.9, 0.1, 0.9},    // almost a function of one row
+	{0.27, 0.3, 0.73, 0.6, 0.6, 0.6, 0.3, 0.1, 0.9}, // short memory, strongly nonlinear
+	{0.3, 0.6, 0.15, 0.3, 0, 0.6, 0.9, 0.5, 0.1},    // long memory, weakly nonlinear
+	{0.85, 0.8, 0.6, 0.6, 0, 0.6, 0.1, 0.9, 0.1},    // slow averages
+	{0.1, 0.5, 0.65, 0.9, 0, 0.8, 0.9, 0.1, 0.9},    // almost a function of one row
+	{0.12, 0.5, 0.33, 0.9, 0, 0.8, 0.9, 0.1, 0.9},   // short memory, gently curved
 }
 
-func randomKnobs(random *rand.Rand) (k knobs) {
+func randomKnobs(random *rand.Rand) *knobs {
+	var k knobs
 	for i := range k {
 		k[i] = random.Float64()
 	}
-	return k
+	return &k
 }
 
 // nudged moves each knob by about spread, and now and then takes another alternative.
-func (k knobs) nudged(spread float64, random *rand.Rand) knobs {
+func (k knobs) nudged(spread float64, random *rand.Rand) *knobs {
 	for i := range k {
 		if i < knobDelay {
 			k[i] = min(max(k[i]+spread*random.NormFloat64(), 0), 1)
@@ -54,7 +55,7 @@ func (k knobs) nudged(spread float64, random *rand.Rand) knobs {
 			k[i] = random.Float64()
 		}
 	}
-	return k
+	return &k
 }
 
 func logRange(knob, low, high float64) float64 { return low * math.Pow(high/low, knob) }
@@ -79,7 +80,7 @@ func (t *tuner) designOf(k knobs) (reservoir.Design, error) {
 	}
 	d, err := equalised(d, t.bench.Response).Draw(len(t.seen.Inputs), t.Seed)
 	if err == nil {
-		t.focus(d, logRange(k[knobFocus], 0.1, 1), logRange(k[knobDensity], 0.1, 1))
+		t.focus(d, logRange(k[knobFocus], 0.1, 1))
 	}
 	return d, err
 }
@@ -104,27 +105,15 @@ func lowPass(samples float64) []float64 {
 	return taps
 }
 
-// focus thins and weakens the mask of each input but the target, and keeps the drive's size.
-// A node that hears many inputs at once blurs how any two of them interact.
-func (t *tuner) focus(d reservoir.Design, weight, density float64) {
-	own, channels := slices.Index(t.seen.Inputs, t.seen.Targets[0]), d.Channels()
-	if channels == 1 {
+// focus weakens the mask of each input but the target, and keeps the size of the drive.
+func (t *tuner) focus(d reservoir.Design, weight float64) {
+	own := slices.Index(t.seen.Inputs, t.seen.Targets[0])
+	if own < 0 {
 		return
 	}
-	density = max(density, 1/float64(channels))
-	random := rand.New(rand.NewPCG(t.Seed, 4))
-	before := kernel.Dot(d.Mask, d.Mask)
-	for k := range d.Mask {
-		if heard := random.Float64() < density; k/d.Nodes == own {
-			continue
-		} else if !heard {
-			d.Mask[k] = 0
-		}
-		d.Mask[k] *= weight
-	}
-	if after := kernel.Dot(d.Mask, d.Mask); after > 0 {
-		kernel.Scale(d.Mask, math.Sqrt(before/after))
-	}
+	others := float64(d.Channels() - 1)
+	kernel.Scale(d.Mask, weight*math.Sqrt((1+others)/(1+others*weight*weight)))
+	kernel.Scale(d.Mask[own*d.Nodes:][:d.Nodes], 1/weight)
 }
 
 // equalised adds taps that undo a detector's leak, so that the loop behaves as designed. A response

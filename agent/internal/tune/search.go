@@ -7,20 +7,13 @@ import (
 )
 
 const (
-	// Few rows cannot tell many designs apart, so they get few trials.
-	rowsPerTrial = 48
-	fewestTrials = 1 + 4 // the start and the anchors
-	mostTrials   = 72
-	// Readouts wider than this get fewer trials, so that the time stays the same.
-	usualWidth = 450
-
-	roundTrials = 6 // drawn from one ranking
-	parents     = 3
-	finalists   = 5
+	roundTrials = 6   // drawn from one ranking
+	parents     = 3   // the best trials, which later ones vary
+	exploring   = 0.4 // the share of the trials that vary none
 )
 
 // search tries the start, the anchors and random knobs, and then rounds of ever smaller changes to
-// the best few. If there are many more rows than it saw, its finalists meet again on those.
+// the best few.
 func (t *tuner) search(ctx context.Context) error {
 	if err := t.chooseLags(ctx); err != nil {
 		return err
@@ -32,53 +25,46 @@ func (t *tuner) search(ctx context.Context) error {
 	if c.plain, err = c.plainOn(ctx, t.best.Lags); err != nil {
 		return err
 	}
-	width := float64(max(c.model.Layout().Width(), usualWidth))
-	affordable := mostTrials * math.Pow(usualWidth/width, 2) * searchRows / float64(max(c.data.Rows, searchRows))
-	c.planned = max(min(c.data.Rows/rowsPerTrial, int(affordable)), fewestTrials)
-
-	ranked, err := c.rank(ctx, nil, []trial{{design: t.best}})
-	for random := rand.New(rand.NewPCG(t.Seed, 5)); err == nil && len(ranked) < c.planned; {
-		round := make([]trial, min(roundTrials, c.planned-len(ranked)))
-		for i := range round {
-			k := nextKnobs(ranked, len(ranked)+i, c.planned, random)
-			round[i].knobs = &k
-			if round[i].design, err = t.designOf(k); err != nil {
+	c.planned = trialsFor(c.data.Rows, c.model.Layout().Width())
+	random := rand.New(rand.NewPCG(t.Seed, 5))
+	var ranked []trial
+	for round := []trial{{design: t.best}}; err == nil && len(ranked) < c.planned; round = nil {
+		for len(round) < min(roundTrials, c.planned-len(ranked)) {
+			next := c.propose(ranked, len(ranked)+len(round), random)
+			if next.design, err = t.designOf(*next.knobs); err != nil {
 				return err
 			}
+			round = append(round, next)
 		}
 		ranked, err = c.rank(ctx, ranked, round)
 	}
-	if err != nil || t.seen.Rows < 3*c.data.Rows/2 {
-		return err
-	}
-	return t.final(ctx, ranked[:finalists])
-}
-
-// nextKnobs proposes the trial of the given number.
-func nextKnobs(ranked []trial, number, planned int, random *rand.Rand) knobs {
-	const exploring = 0.4 // of the trials
-	if number <= len(anchors) {
-		return anchors[number-1]
-	}
-	parent := ranked[random.IntN(min(parents, len(ranked)))].knobs
-	along := float64(number) / float64(planned)
-	if parent == nil || along < exploring {
-		return randomKnobs(random)
-	}
-	return parent.nudged(logRange((along-exploring)/(1-exploring), 0.2, 0.07), random)
-}
-
-func (t *tuner) final(ctx context.Context, trials []trial) error {
-	c, err := t.newCourse("comparing", finalRows)
-	if err != nil {
-		return err
-	}
-	if c.plain, err = c.plainOn(ctx, t.best.Lags); err != nil {
-		return err
-	}
-	c.planned, c.near = len(trials), trials[0].choice.StatePenalty
-	_, err = c.rank(ctx, nil, trials)
 	return err
+}
+
+// trialsFor sizes the search. Few rows cannot tell many designs apart, and many rows or a wide
+// readout make each trial dear, so that the whole takes about the same time.
+func trialsFor(rows, width int) int {
+	const (
+		rowsPerTrial = 48
+		usualWidth   = 440
+		solveRows    = 6000      // cost as much as a trial's solves
+		budgetRows   = 1_150_000 // at the usual width
+	)
+	cost := float64(rows+solveRows) * math.Pow(float64(max(width, usualWidth))/usualWidth, 1.5)
+	return max(min(rows/rowsPerTrial, int(budgetRows/cost), 80), 1+len(anchors))
+}
+
+// propose gives the knobs of the trial of the given number, which is at least 1.
+func (c *course) propose(ranked []trial, number int, random *rand.Rand) trial {
+	if number <= len(anchors) {
+		return trial{knobs: &anchors[number-1]}
+	}
+	parent := ranked[random.IntN(min(parents, len(ranked)))]
+	along := (float64(number)/float64(c.planned) - exploring) / (1 - exploring)
+	if along < 0 || parent.knobs == nil {
+		return trial{knobs: randomKnobs(random)}
+	}
+	return trial{knobs: parent.knobs.nudged(logRange(along, 0.2, 0.07), random), near: parent.choice.StatePenalty}
 }
 
 // lagChoices reach just past the usual seasons: 12, 24, 52, 168, 336 and 365 rows.

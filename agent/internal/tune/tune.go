@@ -1,6 +1,6 @@
 // Package tune finds a good design for a series, from its training rows alone.
 //
-//	rows -> lags -> search over knobs -> finalists on more rows -> (full) gradient -> Design
+//	rows -> lags -> search over knobs -> (full) gradient -> Design
 //
 // Every candidate runs on the real loop and is judged on later rows than its readout was fitted to.
 // The work is fixed by counts and the loop sees the candidates in a fixed order, so a seed gives
@@ -40,8 +40,7 @@ type Work struct {
 
 // The most rows, at the end of the training rows, that each stage sees.
 const (
-	searchRows = 8192
-	finalRows  = 32768
+	searchRows = 32768
 	fullRows   = 65536
 )
 
