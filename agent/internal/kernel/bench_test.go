@@ -35,10 +35,9 @@ type workload struct {
 }
 
 func sampleWorkloads(rng *rand.Rand) []workload {
-	const n, channels, block = benchNodes, 64, 2 * gramDepth
+	const n, channels = benchNodes, 64
 	x, dst, beats := harshSamples(rng, 2*n), make([]int16, n), make([]uint32, n)
 	floats, weights, sums := generate(channels*n, rng.Float32), generate(benchWidth, rng.Int32), make([]int64, 1)
-	gram, rows := NewGram(benchWidth), harshSamples(rng, block*benchWidth)
 	short, long := NewFIR([]int16{12000, 4000}), NewFIR(generate(n, func() int16 { return int16(rng.IntN(1000) - 500) }))
 	return []workload{
 		{"Mask1", copyPeak, 12 * n, func() { Mask(beats, floats, floats[:n], floats[n:2*n]) }},
@@ -51,16 +50,18 @@ func sampleWorkloads(rng *rand.Rand) []workload {
 		{"Dots", copyPeak, 6 * benchWidth, func() { Dots(sums, x, 0, weights) }},
 		{"FIR2", copyPeak, 4 * n, func() { short.Apply(dst, x) }},
 		{"FIR400", integerPeak, n * n, func() { long.Apply(dst, x) }},
-		// An exact product takes two multiplications, since the sums have only 32 bits.
-		{"Gram256", integerPeak, block * benchWidth * (benchWidth + 1), func() { gram.Add(rows) }},
 	}
 }
 
 func matrixWorkloads(rng *rand.Rand) (loads []workload) {
+	for _, n := range []int{benchWidth, 980} {
+		gram, rows := NewGram(n), harshSamples(rng, 2*gramDepth*n)
+		// An exact product takes two multiplications, since their sums have only 32 bits.
+		loads = append(loads, workload{fmt.Sprint("Gram", n), integerPeak, len(rows) * (n + 1), func() { gram.Add(rows) }})
+	}
 	for _, n := range []int{420, 970} {
-		var a, c Matrix
+		var a Matrix
 		a.Resize(n, n)
-		c.Resize(n, n)
 		values := generate(n, rng.Float64)
 		values[0] = float64(2 * n)
 		loads = append(loads, workload{fmt.Sprint("Cholesky", n), floatPeak, n * n * n / 6, func() {
@@ -68,9 +69,11 @@ func matrixWorkloads(rng *rand.Rand) (loads []workload) {
 				copy(a.Row(i)[i:], values)
 			}
 			Cholesky(a)
-		}}, workload{fmt.Sprint("MulAdd", n), floatPeak, n * n * n, func() { MulAdd(c, 1, a, a) }})
+		}})
 	}
-	return loads
+	const n = 256
+	a, c := Matrix{n, n, n, generate(n*n, rng.Float64)}, NewMatrix(n, n)
+	return append(loads, workload{fmt.Sprint("MulAdd", n), floatPeak, n * n * n, func() { MulAdd(c, 1, a, a) }})
 }
 
 // BenchmarkKernel times each kernel. Its share of the limit compares the best of several short
@@ -95,7 +98,7 @@ func BenchmarkKernel(b *testing.B) {
 func (w workload) reportShare(b *testing.B) {
 	calls := 1 + int(float64(b.N)*100e-6/b.Elapsed().Seconds())
 	best, peak := math.Inf(1), 0.0
-	for range 30 {
+	for range 50 {
 		start := time.Now()
 		peak = max(peak, float64(w.limit(20000))/time.Since(start).Seconds())
 		start = time.Now()

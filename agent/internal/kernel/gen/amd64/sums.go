@@ -103,6 +103,12 @@ func gram(u *unit) {
 	cols, stride, pitch := number("cols"), scaled("stride", 4), scaled("cols", 8)
 	done := u.whole(cols, 4, []int{1}, func(j reg.Register, _ int) {
 		out, height := address(at(base("sums"), j, 8)), pick(u, gramBand/2, gramBand)
+		ahead := copyOf(out)
+		for range gramBand { // Wide sums outgrow the second-level cache.
+			PREFETCHT1(Mem{Base: ahead})
+			PREFETCHT1(Mem{Base: ahead, Disp: 64})
+			ADDQ(pitch, ahead)
+		}
 		for top := 0; top < gramBand; top += height {
 			u.scope(func() {
 				wrapped, coarse := u.zeros(height), u.zeros(height)
