@@ -46,6 +46,27 @@ func spread(count int, first float64) []float64 {
 	return codes
 }
 
+// checkSteady refuses a staircase that met a glitch, which would pass for noise and bend the result.
+// From first on, each reading of each step must lie near what is usual for it. The noise is judged
+// from differences after settled, which a glitch hardly changes.
+func checkSteady(readings []int16, length, settled, first int, usual func(step, i int) float64) error {
+	const apart, slack = 8, 200 // ticks; ADC codes
+	var worst, differences, count float64
+	for step := range len(readings) / length {
+		r := readings[step*length:][:length]
+		for i := first; i < length; i++ {
+			worst = max(worst, math.Abs(float64(r[i])-usual(step, i)))
+		}
+		for i := settled + apart; i < length; i++ {
+			differences, count = differences+math.Abs(float64(r[i])-float64(r[i-apart])), count+1
+		}
+	}
+	if worst > gate*differences/count+slack {
+		return refuse("the light jumped by %.0f ADC codes during a sweep: check that the laser is steady, and that the bias settles within settle_microseconds", worst)
+	}
+	return nil
+}
+
 // sweepSignal fits the curve. It sweeps up and then down, so that drift does not pass for Vπ.
 func (l *Lock) sweepSignal(ctx context.Context, c *api.Calibration) error {
 	codes := spread(sweepPoints, math.MinInt16)
@@ -60,6 +81,10 @@ func (l *Lock) sweepSignal(ctx context.Context, c *api.Calibration) error {
 	levels := make([]float64, sweepPoints)
 	for i := range levels {
 		levels[i] = (both[i] + both[len(both)-1-i]) / 2
+	}
+	skip := l.pattern.skip
+	if err := checkSteady(readings, skip+sweepHold, skip, skip, func(step, _ int) float64 { return levels[min(step, len(both)-1-step)] }); err != nil {
+		return err
 	}
 	if max(floats.Max(levels), -floats.Min(levels))+2*math.Sqrt(noise) >= math.MaxInt16 {
 		return errClips

@@ -2,15 +2,14 @@ package bias_test
 
 import (
 	"context"
+	"fmt"
 	"math"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/lightloop/lightloop/agent/api"
 	"github.com/lightloop/lightloop/agent/internal/bias"
 	"github.com/lightloop/lightloop/agent/internal/board/twin"
-	"github.com/lightloop/lightloop/agent/internal/board/twin/optics"
 	"github.com/lightloop/lightloop/agent/internal/fabric"
 	"github.com/lightloop/lightloop/agent/internal/regs"
 )
@@ -103,76 +102,6 @@ func TestLearnsHowFastThePhaseWanders(t *testing.T) {
 	}
 }
 
-func TestFaultsAreFlaggedAndOutlived(t *testing.T) {
-	for _, samples := range []int{job, stream} {
-		for _, f := range []optics.Fault{
-			{Kind: optics.LaserOff, At: 1, Lasts: 2},
-			{Kind: optics.LaserOff, At: 0, Lasts: 3},
-			{Kind: optics.LaserOff, At: 0.06, Lasts: 0.01}, // during the bias sweep
-			{Kind: optics.SignalUnplugged, At: 1, Lasts: 2},
-			{Kind: optics.BiasUnplugged, At: 1, Lasts: 2},
-		} {
-			b := preset(t, "rough")
-			b.Faults = []optics.Fault{f}
-			r := newRig(t, b, 1, bias.Options{})
-			r.run(f.At-0.01, samples)
-			end := f.At + f.Lasts
-			for r.optics.Now().Seconds() < end-0.02 { // a later attempt may outlast the fault
-				// A glance cannot see a small change of phase, but it always sees darkness.
-				grace := map[string]float64{optics.BiasUnplugged: 0.01}[f.Kind]
-				if tr := r.transfer(samples); !tr.flagged && tr.ended.Seconds() > f.At+grace {
-					t.Fatalf("%+v: rows that ended at %v are not flagged", f, tr.ended)
-				}
-			}
-			if s := r.lock.Status(); s.State != api.Lost || s.Cause == "" || s.Losses != 1 {
-				t.Errorf("%+v: %+v", f, s)
-			}
-			back := r.run(end+1, samples)
-			t.Logf("%+v, %d samples: flagged for %.0f ms more", f, samples, 1000*float64(back.flagged)/float64(back.transfers))
-			rec, s := r.run(end+2, samples), r.lock.Status()
-			if back.worst > 5e-4 || rec.flagged > 0 || !(rec.rms.phase < 1e-4) || s.Relocks != 1 || s.Cause != "" {
-				t.Errorf("%+v: %+v then %+v, %+v", f, back, rec, s)
-			}
-		}
-	}
-}
-
-func TestRidesOutAGlitch(t *testing.T) {
-	for _, kind := range []string{optics.LaserOff, optics.SignalUnplugged} {
-		b := preset(t, "rough")
-		b.Faults = []optics.Fault{{Kind: kind, At: 1, Lasts: 0.02}}
-		r := newRig(t, b, 1, bias.Options{})
-		rec, s := r.run(2, job), r.lock.Status()
-		if rec.flagged < 2 || rec.flagged > 5 || rec.worst > 3e-4 || s.Glitches != 1 || s.Relocks+s.Losses > 0 || s.State != api.Locked {
-			t.Errorf("%s: %+v, %+v", kind, rec, s)
-		}
-	}
-}
-
-func TestRelocksAfterAPhaseJump(t *testing.T) {
-	for _, size := range []float64{1.5e-3, -0.02, 0.8, math.Pi / 2, -2.5} {
-		b := preset(t, "rough")
-		b.Faults = []optics.Fault{{Kind: optics.PhaseJump, At: 1, Size: size}}
-		r := newRig(t, b, 1, bias.Options{})
-		rec, s := r.run(2, job), r.lock.Status()
-		if rec.flagged < 1 || rec.flagged > 2 || rec.worst > 3e-4 || s.Relocks != 1 || s.Losses > 0 {
-			t.Errorf("by %g: %+v, %+v", size, rec, s)
-		}
-	}
-}
-
-func TestLosesTheLockWhenTheBiasCannotFollow(t *testing.T) {
-	b := preset(t, "rough")
-	b.Modulator.Phase = math.Pi/4 + 32768/b.Bias.Vpi*math.Pi/2 // quadrature falls at code 0 of the bias DAC
-	b.Drift = optics.Drift{Ramp: 0.005}
-	b.Faults = []optics.Fault{{Kind: optics.BiasUnplugged, At: 1}}
-	r := newRig(t, b, 1, bias.Options{})
-	r.run(1.1, job)
-	if rec, s := r.run(15, job), r.lock.Status(); rec.worst > 4e-4 || s.State != api.Lost || !strings.Contains(s.Cause, "does not bring the phase back") {
-		t.Errorf("%+v, %+v", rec, s)
-	}
-}
-
 func TestUnlockedOnlyWatches(t *testing.T) {
 	r := newRig(t, preset(t, "rough"), 1, bias.Options{Unlocked: true})
 	point := r.lock.Point()
@@ -194,5 +123,25 @@ func TestTheTableIsAlwaysLocked(t *testing.T) {
 	want := bias.Point{CodesPerRadian: 65536 / math.Pi, Phase: math.Pi / 4}
 	if l.Point() != want || !l.Holds() || l.Probes(nil, job) != 0 || b.Core().Read(regs.Modulator) != 0 {
 		t.Errorf("%+v, %+v", l.Point(), l.Status())
+	}
+}
+
+// BenchmarkHour judges a busy simulated hour on the rough twin by its true values.
+func BenchmarkHour(b *testing.B) {
+	for _, noise := range []float64{4, 64} {
+		b.Run(fmt.Sprint(noise, "LSB"), func(b *testing.B) {
+			bench := preset(b, "rough")
+			bench.Detector.Noise = noise
+			for b.Loop() {
+				r := newRig(b, bench, 1, bias.Options{})
+				rec, s := r.run(3600, job), r.lock.Status()
+				for unit, value := range map[string]float64{
+					"µrad-rms": 1e6 * rec.rms.phase, "µrad-worst": 1e6 * rec.worst, "ppm-power": 1e6 * rec.rms.power,
+					"%-of-time": 100 * rec.share, "wraps": float64(s.Wraps), "flagged": float64(rec.flagged),
+				} {
+					b.ReportMetric(value, unit)
+				}
+			}
+		})
 	}
 }

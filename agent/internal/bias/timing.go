@@ -73,21 +73,24 @@ func (l *Lock) stepResponse(ctx context.Context, dark, bright float64) (rest []f
 	if err != nil {
 		return nil, 0, err
 	}
-	// Rising edges less falling ones run from minus the final value to plus it.
-	rest = make([]float64, slowHold)
-	for pair := range slices.Chunk(readings[2*slowHold:], 2*slowHold) {
-		for i := range rest {
-			rest[i] += (float64(pair[slowHold+i]) - float64(pair[i])) / (edges / 2)
-		}
+	readings = readings[2*slowHold:] // the first edge starts from who knows where
+	cycle := make([]float64, 2*slowHold)
+	for i, r := range readings {
+		cycle[i%len(cycle)] += float64(r) / (edges / 2)
 	}
+	// Rising edges less falling ones run from minus the final value to plus it.
+	rest = floats.SubTo(make([]float64, slowHold), cycle[slowHold:], cycle[:slowHold])
 	final := stat.Mean(rest[slowHold-settledHold:], nil)
 	if final < leastAmplitude {
 		return nil, 0, tooDim(final)
 	}
+	if err := checkSteady(readings, slowHold, slowHold-settledHold, 0, func(step, i int) float64 { return cycle[step%2*slowHold+i] }); err != nil {
+		return nil, 0, err
+	}
 	for i, r := range rest {
 		rest[i] = (final - r) / (2 * final)
 	}
-	noise, _ := average(make([]float64, edges+2), readings, slowHold-settledHold)
+	noise, _ := average(make([]float64, edges), readings, slowHold-settledHold)
 	return rest, math.Sqrt(levelVariance(noise, edges)) / final, nil
 }
 
