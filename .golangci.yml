@@ -17,7 +17,7 @@ linters:
       rules:
         host-is-slim:
           list-mode: lax
-          files: ["**/host/**", "!**/host/cmd/lightloop/connect.go", "!$test"]
+          files: ["**/host/**", "!**/host/cmd/lightloop/{connect,calibrate,drift}.go", "!$test"]
           allow: [github.com/lightloop/lightloop/agent/api]
           deny: [{ pkg: github.com/lightloop/lightloop/agent, desc: the host knows only agent/api }]
         agent-knows-no-host:
