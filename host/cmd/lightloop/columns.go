@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -97,15 +96,5 @@ func chooseColumns(table *dataset.Table, lists []string) (names []string, err er
 // selectColumns has the table read the named columns. Those after the first required ones may be
 // absent: it returns the names that it found.
 func selectColumns(table *dataset.Table, names []string, required int) ([]string, error) {
-	var columns []int
-	var found []string
-	for i, name := range names {
-		column, err := table.Find(name)
-		if err == nil {
-			columns, found = append(columns, column), append(found, name)
-		} else if i < required {
-			return nil, fmt.Errorf("columns are matched by name: %w", err)
-		}
-	}
-	return found, table.Select(columns)
+	return table.SelectNamed(names, required)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 
@@ -13,17 +12,26 @@ import (
 	"github.com/lightloop/lightloop/host/internal/dataset"
 )
 
-// eachBatch reads the rest of a table, so many rows at most at a time, and then says what it saw.
-// A batch stays valid until the call after the next.
+// eachBatch is readAll, followed by the table's notes on what it skipped or guessed.
 func (a *app) eachBatch(table *dataset.Table, rows int, take func(*dataset.Batch) error) error {
+	if err := a.readAll(table, rows, take); err != nil {
+		return err
+	}
+	for _, note := range table.Summary().Notes {
+		a.note("%s", note)
+	}
+	return nil
+}
+
+// readAll reads the rest of a table, so many rows at most at a time. A batch stays valid until
+// the call after the next.
+func (a *app) readAll(table *dataset.Table, rows int, take func(*dataset.Batch) error) error {
 	bar := a.newBar()
 	defer bar.clear()
 	var batches [2]dataset.Batch
 	for turn := 0; ; turn ^= 1 {
 		err := table.Read(&batches[turn], rows)
 		if errors.Is(err, io.EOF) {
-			bar.clear()
-			a.note("%s", table.Summary().Short())
 			return nil
 		}
 		if err == nil {
@@ -44,15 +52,22 @@ func batchRows(rowBytes int) int { return min(api.MaxChunk/5/rowBytes, 4096) }
 // the table of paths[0], already open.
 func (a *app) upload(ctx context.Context, job *client.Job, columns []string, first *dataset.Table, paths []string, options dataset.Options) error {
 	send := func(table *dataset.Table) error {
-		if _, err := selectColumns(table, columns, len(columns)); err != nil {
+		if _, err := table.SelectNamed(columns, len(columns)); err != nil {
+			return err
+		}
+		if err := table.Agrees(first); err != nil {
 			return err
 		}
 		start := true
-		return a.eachBatch(table, batchRows(8*len(columns)), func(b *dataset.Batch) error {
+		err := a.readAll(table, batchRows(8*len(columns)), func(b *dataset.Batch) error {
 			_, err := job.Feed(ctx, api.Chunk{Rows: api.Floats(b.Values, len(columns)), Start: start})
 			start = false
 			return err
 		})
+		if err == nil {
+			a.note("%s", table.Summary().Short())
+		}
+		return err
 	}
 	if err := send(first); err != nil {
 		return err
@@ -63,7 +78,7 @@ func (a *app) upload(ctx context.Context, job *client.Job, columns []string, fir
 			return err
 		}
 		if err := errors.Join(send(table), table.Close()); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
+			return err
 		}
 	}
 	return nil

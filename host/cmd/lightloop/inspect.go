@@ -5,12 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/lightloop/lightloop/agent/api"
 	"github.com/lightloop/lightloop/host/internal/dataset"
 )
 
@@ -39,12 +37,12 @@ func (a *app) inspect(ctx context.Context, path string, reading dataset.Options)
 	s := table.Summary()
 	columns, notes := sheet{{"#", "column", "kind", "missing", "min", "max"}}, sheet{}
 	for _, c := range s.Columns {
-		line := []any{c.Position, c.Name, c.Kind}
+		line := []any{c.Position, c.Name, c.Kind, "", "", ""}
 		if c.Missing != nil {
-			line = append(line, *c.Missing)
+			line[3] = *c.Missing
 		}
 		if c.Min != nil {
-			line = append(line, fmt.Sprintf("%.8g", *c.Min), fmt.Sprintf("%.8g", *c.Max))
+			line[4], line[5] = fmt.Sprintf("%.8g", *c.Min), fmt.Sprintf("%.8g", *c.Max)
 		}
 		columns = append(columns, line)
 	}
@@ -61,18 +59,10 @@ func (a *app) readNumbers(ctx context.Context, table *dataset.Table) error {
 			numbers = append(numbers, i)
 		}
 	}
-	bar := a.newBar()
-	defer bar.clear()
-	var b dataset.Batch
-	err := table.Select(numbers)
-	for err == nil && ctx.Err() == nil {
-		err = table.Read(&b, batchRows(8*(1+len(numbers))))
-		bar.show(api.Progress{Stage: "reading", Fraction: table.Progress()})
+	if err := table.Select(numbers); err != nil {
+		return err
 	}
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return errors.Join(err, ctx.Err())
+	return a.readAll(table, batchRows(8*(1+len(numbers))), func(*dataset.Batch) error { return ctx.Err() })
 }
 
 func factSheet(s dataset.Summary) sheet {

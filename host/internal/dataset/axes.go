@@ -13,7 +13,7 @@ import (
 
 // A column of numbers is a time or an index only if its name and its values both say so.
 var (
-	timeWords = cell.Words(`time times timestamp datetime date dates epoch unixtime ts utc elapsed seconds secs millis micros
+	timeWords = cell.Words(`time times timestamp datetime date dates epoch unixtime ts when utc elapsed seconds secs millis micros
 		zeit datum zeitstempel fecha tiempo temps tijd jd mjd`)
 	spanNames  = cell.Words("year years month months week weeks day days hour hours minute minutes second sec period")
 	axisNames  = cell.Words("t x s ms us ns xaxis")
@@ -68,7 +68,7 @@ func (t *Table) trend(i int) trend {
 	c := t.Columns[i] // a copy, so that looking ahead settles nothing
 	tr := trend{whole: true}
 	for _, row := range t.body.sample {
-		if row.Line < t.body.start || row.Unended && len(tr.values) > 0 || !c.numeric {
+		if row.Line < t.body.start || row.Unended && len(tr.values) > 0 || !c.numeric || isTotal(row) {
 			continue
 		}
 		v, ok := cell.Plain(row.Cell(i), c.mark)
@@ -94,7 +94,7 @@ func (tr trend) oneWay() bool {
 	return len(tr.values) == 1 || tr.up+tr.down > 0 && 10*min(tr.up, tr.down) <= max(tr.up, tr.down)
 }
 
-// even reports whether the steps are all one size, but for rounding.
+// even reports whether the values lie on one straight line, but for rounding.
 func (tr trend) even() bool {
 	n := len(tr.values)
 	if n < 3 || tr.level > 0 || min(tr.up, tr.down) > 0 {
@@ -102,7 +102,7 @@ func (tr trend) even() bool {
 	}
 	step := (tr.values[n-1] - tr.values[0]) / float64(n-1)
 	for i := 1; i < n; i++ {
-		if math.Abs((tr.values[i]-tr.values[i-1])/step-1) > 0.1 {
+		if math.Abs((tr.values[i]-tr.values[0])/step-float64(i)) > 0.2 {
 			return false
 		}
 	}
@@ -131,7 +131,7 @@ func (t *Table) markAxes() {
 		case c.hasTimeName() && tr.oneWay():
 			c.Kind = Time
 		case tr.counts() && name != "t" && (indexNames[name] || first && tr.up > 0 && tr.values[0] <= 1 && tr.values[0] >= 0 && !c.named),
-			strict && tr.whole && (c.named && indexNames[name] && len(name) > 1 || first && !c.named && t.head.header != nil):
+			strict && tr.whole && (c.named && indexNames[name] && len(name) > 1 || first && !c.named && slices.ContainsFunc(t.Columns, isNamed)):
 			c.Kind = Index
 		case axisNames[name] && (tr.even() || first && strict && name != "x" && c.Name != "T"),
 			first && !c.named && (tr.even() || strict && tr.isEpoch()):
@@ -207,7 +207,7 @@ func (t *Table) findTime() error {
 	case "":
 		t.chooseTime(t.where(func(_ int, c *Column) bool { return c.Kind == Time && c.profile.times > 0 }), calendar)
 	default:
-		i, err := t.find(t.opts.time)
+		i, err := t.find(t.opts.time, true)
 		if err != nil {
 			return err
 		}
@@ -249,12 +249,19 @@ func (t *Table) chooseTime(written, calendar []int) {
 		return true
 	}
 	lacksClock := true
-	switch axes := t.where(func(i int, c *Column) bool { return c.Kind == Time && c.numeric && t.trend(i).oneWay() }); {
+	axes := t.where(func(i int, c *Column) bool {
+		if c.Kind != Time || !c.numeric {
+			return false
+		}
+		tr := t.trend(i) // a month alone comes round again, and a year alone covers many rows
+		return tr.oneWay() && (!slices.Contains(calendar, i) || min(tr.up, tr.down) == 0 && tr.level == 0)
+	})
+	switch {
 	case date >= 0:
 		line.parts = []timePart{{column: written[date]}}
 		_, hasClock := clock.Shape([]byte(t.Columns[written[date]].profile.time.text))
 		lacksClock, written = !hasClock, slices.Delete(written, date, date+1)
-	case calendar[0] >= 0 && calendar[1] >= 0:
+	case calendar[0] >= 0 && calendar[1] >= 0 && (t.head.header != nil || calendar[len(calendar)-1] < 0): // six bare parts may start with a day of the year
 		lacksClock, t.opts.order = addParts(0, hourPart), clock.YearFirst
 	case len(written) == 0 && len(axes) > 0:
 		t.useAxis(axes[0])
@@ -269,7 +276,7 @@ func (t *Table) chooseTime(written, calendar []int) {
 	// 18.10.12 looks like a date, but beside one it is a time of day.
 	at := slices.IndexFunc(written, func(i int) bool {
 		_, hasClock := clock.Shape([]byte("2000-01-01 " + t.Columns[i].profile.time.text))
-		return hasClock && (t.Columns[i].isTimeOfDay() || strings.Contains(t.Columns[i].bareName(), "time"))
+		return t.Columns[i].isTimeOfDay() || hasClock && strings.Contains(t.Columns[i].bareName(), "time")
 	})
 	switch {
 	case !lacksClock:

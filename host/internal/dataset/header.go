@@ -86,8 +86,10 @@ func (t *Table) findShape(rows []*source.Row) {
 			continue
 		}
 		if scores[string(shape)] += (len(rows) + 2*i) * values; scores[string(shape)] > best {
-			best, t.head.width = scores[string(shape)], len(row.Cells)
-			t.head.shape = []cell.Class(string(shape))
+			if !row.Unended || string(shape) != string(t.head.shape) {
+				t.head.width = len(row.Cells)
+			}
+			best, t.head.shape = scores[string(shape)], []cell.Class(string(shape))
 		}
 	}
 }
@@ -178,6 +180,9 @@ func (t *Table) findHeader(rows []*source.Row, first int) (start int) {
 	}
 	h.stack = rows[top:end]
 	for _, row := range h.stack {
+		if h.header != nil && t.isUnits(row) && t.nameScore(h.header) >= 0 {
+			break // names come before their units
+		}
 		if h.header == nil || t.nameScore(row) >= t.nameScore(h.header) {
 			h.header = row
 		}
@@ -206,7 +211,8 @@ func (t *Table) isNames(row *source.Row) bool {
 	m := t.compare(row)
 	isTitle := row.Filled() == 1 && len(t.head.shape) > 1 && (t.src.Separator != source.Spaces || t.head.shape[0] != cell.Time)
 	isRemark := source.IsComment(row) && (string(row.Cells[0]) != "#" || t.src.Separator == source.Spaces || row.Filled() == 1)
-	return m.values == 0 && m.texts > 0 && 2*(m.texts+m.marked) >= m.columns && !isTitle && !isRemark && !strings.HasPrefix(row.String(), "```")
+	return m.values == 0 && m.texts > 0 && 2*(m.texts+m.marked) >= m.columns && !isTitle && !isRemark &&
+		!strings.HasPrefix(row.String(), "```") && !strings.HasPrefix(row.String(), "sep=")
 }
 
 // hasNumberedNames recognises a header such as time,1,2.
@@ -219,20 +225,28 @@ func isKey(text []byte) bool {
 	return bytes.HasSuffix(text, []byte{':'}) || bytes.HasSuffix(text, []byte{'='})
 }
 
-// isNumbered recognises the header that pandas gives to unnamed columns, 0,1,2,
-// with an empty name before it if the rows are numbered too.
+// isNumbered recognises names that count, such as 0,1,2 or a run of years,
+// when they stand above fractions or after the empty name of pandas's index.
 func (t *Table) isNumbered(rows []*source.Row) bool {
-	names := rows[0].Cells
-	indexed := len(names[0]) == 0 && t.head.shape[0] != cell.Missing
-	if indexed {
-		names = names[1:]
+	if len(rows) < 2 || rows[0].Line != 1 {
+		return false
 	}
-	for i, name := range names {
-		if string(name) != strconv.Itoa(i) {
+	indexed := len(rows[0].Cells[0]) == 0 && t.head.shape[0] != cell.Missing
+	var names []int
+	fractions := 0
+	for i, class := range t.head.shape {
+		if !class.IsValue() || indexed && i == 0 {
+			continue
+		}
+		name, err := strconv.Atoi(string(rows[0].Cell(i)))
+		if err != nil || len(names) > 0 && name != names[len(names)-1]+1 {
 			return false
 		}
+		if names = append(names, name); decimals(rows[1].Cell(i)) > 0 {
+			fractions++
+		}
 	}
-	return rows[0].Line == 1 && len(rows) > 1 && (indexed || len(names) > 2 && bytes.Contains(rows[1].Cell(0), []byte{'.'}))
+	return indexed && len(names) > 0 && names[0] == 0 || len(names) > 2 && fractions == len(names)
 }
 
 // isUnits reports whether at least half of what row says, above values, is units.

@@ -4,11 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/lightloop/lightloop/host/internal/dataset/cell"
 	"github.com/lightloop/lightloop/host/internal/dataset/source"
@@ -102,7 +98,7 @@ func (t *Table) nameColumns() {
 	t.separateTwins()
 	for i := range t.Columns {
 		c := &t.Columns[i]
-		if c.named = c.Name != ""; !c.named {
+		if c.named = c.Name != "" && c.Name != source.ColumnName(i); !c.named {
 			c.Name = source.ColumnName(i)
 		}
 		if bracket := strings.IndexAny(c.Name, "([（"); bracket > 0 {
@@ -162,71 +158,4 @@ func (t *Table) tellApart(group []int) []string {
 		}
 	}
 	return nil
-}
-
-// Find returns the index of the column with this name, or this position from 1.
-// Case, spaces and punctuation need not match, and a unit in brackets may be left off.
-func (t *Table) Find(name string) (int, error) {
-	i, err := t.find(name)
-	if err != nil {
-		return 0, t.named(err)
-	}
-	return i, nil
-}
-
-func (t *Table) find(name string) (int, error) {
-	name = strings.TrimSpace(name)
-	position, _ := strconv.Atoi(name) // 0, which matches nothing, unless it is a number
-	folded := fold(name)
-	alike := func(other string) bool { return folded != "" && fold(other) == folded }
-	for _, matches := range []func(int, *Column) bool{
-		func(_ int, c *Column) bool { return c.Name == name },
-		func(i int, _ *Column) bool { return i+1 == position },
-		func(_ int, c *Column) bool { return strings.EqualFold(c.Name, name) },
-		func(_ int, c *Column) bool { return position == 0 && alike(c.Name) },
-		func(_ int, c *Column) bool { return position == 0 && slices.ContainsFunc(c.aliases, alike) },
-	} {
-		switch found := t.where(matches); len(found) {
-		case 0:
-		case 1:
-			return found[0], nil
-		default:
-			return 0, fmt.Errorf("%q could be more than one column: %s; give the whole name, or the position", name, t.list(found))
-		}
-	}
-	all := t.where(func(_ int, c *Column) bool { return c.named || c.Kind != Empty })
-	return 0, fmt.Errorf("there is no column %q; the columns are %s", name, t.list(all))
-}
-
-// fold keeps only what tells one name from another.
-func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.L, unicode.N, unicode.M) || r == '+' || r == '%' {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, norm.NFKC.String(name))
-}
-
-// where returns the indices of the columns that match.
-func (t *Table) where(matches func(int, *Column) bool) (found []int) {
-	for i := range t.Columns {
-		if matches(i, &t.Columns[i]) {
-			found = append(found, i)
-		}
-	}
-	return found
-}
-
-// list names some columns for a message.
-func (t *Table) list(columns []int) string {
-	const most = 40
-	var names []string
-	for _, i := range columns[:min(len(columns), most)] {
-		names = append(names, fmt.Sprintf("%.60q", t.Columns[i].Name))
-	}
-	if len(columns) > most {
-		names = append(names, fmt.Sprintf("and %d more", len(columns)-most))
-	}
-	return strings.Join(names, ", ")
 }

@@ -67,6 +67,11 @@ func (t *Table) surveyTimes() error {
 	if err != nil {
 		return err
 	}
+	if best.known == 0 && !t.opts.Live {
+		t.note("found no times that can be read in %q, so the rows were taken in the file's order", t.Columns[line.parts[0].column].Name)
+		line.parts, line.present = nil, false
+		return nil
+	}
 	if t.opts.Live {
 		line.clock = clock.New(best.order)
 		return nil

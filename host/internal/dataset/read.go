@@ -140,7 +140,7 @@ func (t *Table) dismiss(row *source.Row, failed bool) (bool, error) {
 		t.noteEnd(row, 1)
 		return true, nil
 	}
-	if isData || t.opts.Live || row.Line < t.body.cleared {
+	if isData || t.opts.Live || t.previous == 0 || row.Line < t.body.cleared {
 		return false, nil
 	}
 	row = row.Clone()
@@ -169,6 +169,12 @@ func (t *Table) repeatsHeader(row *source.Row) bool {
 
 var totals = cell.Words("total totals sum summe gesamt mean average avg median min max minimum maximum std count grandtotal")
 
+// isTotal reports whether a row is labelled as one that sums up the others.
+func isTotal(row *source.Row) bool {
+	label := row.Cell(0)
+	return len(label) > 2 && len(label) < 16 && label[0] >= 'A' && totals[fold(string(label))]
+}
+
 // isData reports whether a row has the frame of one, whatever its values: its
 // time, or else something other than words where a number should lead it.
 func (t *Table) isData(row *source.Row) bool {
@@ -176,8 +182,7 @@ func (t *Table) isData(row *source.Row) bool {
 		return true
 	}
 	first := row.Cell(0)
-	if len(row.Cells) < t.need && t.short.count == 0 && t.src.Separator != 0 ||
-		len(first) > 2 && len(first) < 16 && totals[strings.ReplaceAll(strings.ToLower(strings.TrimSuffix(string(first), ":")), " ", "")] {
+	if len(row.Cells) < t.need && t.short.count == 0 && t.src.Separator != 0 || isTotal(row) {
 		return false
 	}
 	if t.time.parts != nil {

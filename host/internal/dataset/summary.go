@@ -11,6 +11,7 @@ import (
 
 // Summary is what was understood of the rows read so far.
 type Summary struct {
+	File    string          `json:"-"`
 	Format  string          `json:"format"`
 	Rows    int64           `json:"rows"`
 	Time    *TimeSummary    `json:"time"` // nil if the rows have no times
@@ -43,7 +44,7 @@ type ColumnSummary struct {
 
 // Summary describes the rows read so far.
 func (t *Table) Summary() Summary {
-	s := Summary{Format: t.src.Format, Rows: t.rows, Time: t.timeSummary()}
+	s := Summary{File: t.name, Format: t.src.Format, Rows: t.rows, Time: t.timeSummary()}
 	for _, i := range t.where(func(_ int, c *Column) bool { return c.named || c.Kind != Empty }) {
 		c := &t.Columns[i]
 		column := ColumnSummary{Position: i + 1, Name: c.Name, Kind: c.Kind}
@@ -165,7 +166,7 @@ func (s Summary) Short() string {
 
 // headline gives the rows, the format and the times in one line.
 func (s Summary) headline() string {
-	line := fmt.Sprintf("%s of %s", counted(s.Rows, "row"), s.Format)
+	line := fmt.Sprintf("%s: %s of %s", s.File, counted(s.Rows, "row"), s.Format)
 	if s.Time != nil && s.Time.First != "" {
 		line += fmt.Sprintf(", from %s to %s", output.Printable(s.Time.First), output.Printable(s.Time.Last))
 		if s.Time.Step != "" {

@@ -3,6 +3,7 @@ package dataset
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/lightloop/lightloop/host/internal/dataset/cell"
@@ -28,6 +29,7 @@ type profile struct {
 	units                 map[string]int
 	hundreds              bool // there are bare numbers just short of a thousands mark
 	varies                bool // its times are not all the same
+	wordy                 bool // nor are its texts
 	decimals              int  // digits after the mark if every number has the same, else -1
 	text, time, doubtful  example
 }
@@ -85,6 +87,7 @@ func (t *Table) observe(p *profile, row *source.Row, column, rows int) {
 	case cell.Text:
 		p.texts++
 		first(&p.text)
+		p.wordy = p.wordy || string(text) != p.text.text
 	case cell.Time:
 		p.times++
 		first(&p.time)
@@ -129,10 +132,13 @@ func (t *Table) setKind(c *Column, i, rows int) {
 	switch {
 	case p.filled() == 0:
 		c.Kind = Empty
-	case aside && p.last <= noteRows && rows >= 3*p.last+10, aside && !c.named && t.head.header != nil && 2*p.filled() < rows:
+	case aside && p.last <= noteRows && rows >= 3*p.last+10,
+		!c.named && slices.ContainsFunc(t.Columns, isNamed) && (aside && 2*p.filled() < rows || p.texts > 0 && p.filled() < rows):
 		c.Kind = Text
 	case p.times > p.numbers && p.times >= p.texts:
 		c.Kind = Time
+	case p.wordy && p.texts >= enoughCells && 5*p.texts > p.numbers: // codes, some of which are all digits
+		c.Kind = Text
 	case p.numbers >= p.texts:
 		c.Kind, c.numeric = Number, true
 		for unit, count := range p.units {
@@ -181,6 +187,8 @@ func (t *Table) setMark(c *Column, common byte) {
 	switch {
 	case t.opts.mark == 0 && p.ownMark() != 0:
 		c.mark = p.ownMark()
+	case common == ',' && comma && p.hundreds && t.opts.mark == 0: // 950 beside 1,020, whatever other columns do
+		c.doubt = doubtfulMark(c, p.doubtful)
 	case common != 0 || p.readings[cell.Either] == 0:
 		c.mark = common
 	case !comma && (separator == ',' || !p.hundreds && separator != ';'):

@@ -66,10 +66,10 @@ func (t *tally) sentinel() (value float64, count int64) {
 	for side, e := range []extreme{t.low, t.high} {
 		v, apart := e.value*float64(1-2*side), (e.next-e.value)/span
 		digits, _, _ := strings.Cut(strconv.FormatFloat(math.Abs(v), 'e', -1, 64), "e")
-		nines := math.Abs(v) >= 99 && strings.Trim(digits, "9.") == ""
+		nines := (math.Abs(v) > 100 || math.Abs(v) >= 99 && e.count > 2) && strings.Trim(digits, "9.") == ""
 		limit := slices.Contains([]float64{32767, 32768, 65535}, math.Abs(v)) || math.Abs(v) > 1e30
 		round := v == math.Trunc(v) && v != 0 && e.count > 2
-		if (nines || limit) && apart > 0.1 || round && (apart > 1 || v < 0 && side == 0 && e.next >= 0 && (apart > 0.05 || v == -1)) {
+		if (nines || limit) && apart > 0.1 || round && (apart > 1 && (v < 0 || v >= 100) || v < 0 && side == 0 && e.next >= 0 && (apart > 0.05 || v == -1)) {
 			return v, e.count
 		}
 	}

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -24,6 +25,7 @@ type timeline struct {
 	joined      []byte
 	recent      []Stamp // from which a live table learns its step
 
+	run, earlier                 []Stamp // the times since the last step back, and those before it
 	first, last                  Stamp
 	gaps, repeats, back, unknown int64
 }
@@ -115,12 +117,31 @@ func (line *timeline) pass(s Stamp, live bool) {
 		line.first = s
 	case size == 0:
 		line.repeats++
+		return
 	case size < 0:
 		line.back++
+		line.run, line.earlier = line.earlier[:0], line.run
 	case size > line.step.Size && line.step.IsGap(line.last, s):
 		line.gaps++
 	}
 	line.last = s
+	line.remember(s)
+}
+
+// remembered is how far back a time is still known to be a repeat: at least half this many rows.
+const remembered = 1 << 14
+
+// remember keeps s, and counts it as a repeat if it also came before the last step back.
+func (line *timeline) remember(s Stamp) {
+	if len(line.run) == remembered {
+		line.run = slices.Delete(line.run, 0, remembered/2)
+	}
+	line.run = append(line.run, s)
+	if n := len(line.earlier); n > 0 && s.Since(line.earlier[n-1]) <= 0 {
+		if _, found := slices.BinarySearchFunc(line.earlier, s, func(a, b Stamp) int { return cmp.Compare(a.Since(b), 0) }); found {
+			line.repeats++
+		}
+	}
 }
 
 func (line *timeline) after(s Stamp, steps int) Stamp {

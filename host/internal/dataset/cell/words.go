@@ -52,4 +52,9 @@ var unitLike = sync.OnceValue(func() *regexp.Regexp {
 
 // IsUnit reports whether text would be at home in a row of units below a
 // header: a symbol, anything in brackets, a dash, or a pattern such as hh:mm.
-func IsUnit(text string) bool { return isSymbol(text) || unitLike().MatchString(text) }
+func IsUnit(text string) bool {
+	if len(text) == 1 { // other letters are likelier to be names
+		return strings.Contains("smghVAWCFKN%$-", text)
+	}
+	return isSymbol(text) || unitLike().MatchString(text)
+}

@@ -60,7 +60,7 @@ func learn(text string, order Order) *layout {
 	for _, p := range l.pieces {
 		l.has[p.role] = true
 	}
-	if l.has[number] || !l.hasDate() && !l.has[minute] {
+	if l.has[number] || !l.hasDate() && (!l.has[minute] || l.pieces[0].role == meridiem) { // pm2.5 is no time
 		return nil
 	}
 	return l
@@ -152,7 +152,7 @@ func (l *layout) unpack() {
 		case i == 0 && n >= 6 && n <= 14:
 			first = 4
 		case len(pieces) == 3 && (n == 4 || n == 6) && pieces[0].role == number && !strings.Contains(pieces[1].lead+pieces[2].lead, ":") &&
-			(p.lead == "T" || p.lead == " " || p.lead == "_"):
+			len(p.lead) == 1 && strings.Contains("T _:", p.lead):
 			first = 2
 		}
 		if first == 0 {
@@ -178,7 +178,7 @@ func (l *layout) placeClock(order Order) (date []*piece, ok bool) {
 		case p.role == monthName:
 			date = append(date, p)
 		case p.role != number:
-		case next == hour && (len(date) == 3 || following == ":" && (p.width < 4 || i == 0) || order == DottedTime && following == "."),
+		case next == hour && (len(date) == 3 || following == ":" && p.limit > 4 && (p.width < 4 || i == 0) || order == DottedTime && following == "."),
 			next > hour && next <= second && (p.lead == ":" || p.lead == "." || p.lead == "" || p.lead == "-" && p.lead == l.pieces[i-1].lead || next == minute && p.lead == "-"):
 			p.role = next
 			next++
@@ -229,7 +229,11 @@ func (l *layout) placeDate(date []*piece, order Order) bool {
 	if shape == "Mn" && len(l.pieces) == 2 && date[1].lead != " " { // a spreadsheet's Jan-49
 		fields = []role{monthName, shortYear}
 	}
+	unpadded := slices.ContainsFunc(date, func(p *piece) bool { return p.width == 1 })
 	for i, role := range fields {
+		if unpadded && (role == day || role == month) {
+			date[i].width = 1
+		}
 		if date[i].role = role; role == shortYear && date[i].width != 2 {
 			return false
 		}

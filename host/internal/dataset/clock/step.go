@@ -50,7 +50,7 @@ func typical(sizes []float64) float64 {
 	median := sizes[(len(sizes)-1)/2]
 	var sum, near, equal float64
 	for _, size := range sizes {
-		if off := math.Abs(size/median - 1); off < 0.4 {
+		if off := math.Abs(size/median - 1); off < 0.25 {
 			sum, near = sum+size, near+1
 			if off < 1e-9 {
 				equal++

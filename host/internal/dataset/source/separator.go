@@ -143,6 +143,9 @@ func try(head, tail []byte, separator byte) trial {
 			t.header = len(row.Cells)
 		}
 	}
+	if t.width == 1 && widths[t.header] > 0 { // most rows stop after their first cell
+		t.width = t.header
+	}
 	return t
 }
 
