@@ -15,8 +15,8 @@ import (
 const (
 	// pollLimit is how long finish and wait hold their answer back for a result.
 	pollLimit = 200 * time.Millisecond
-	// keptResults is how many finished jobs can still be waited for.
-	keptResults = 256
+	// keptResults is how many ended jobs keep a result that nobody has fetched.
+	keptResults = 64
 )
 
 // ticket is a job in the server's care. It belongs to the connection that feeds it, and ends with
@@ -168,9 +168,13 @@ func (t *ticket) feed(ctx context.Context, chunk api.Chunk) (api.Answers, error)
 	return t.job.Feed(ctx, chunk)
 }
 
-func (t *ticket) wait(ctx context.Context) (api.Outcome, error) {
+// wait gives the job's result once, or its progress if it is not done soon.
+func (j *jobs) wait(ctx context.Context, t *ticket) (api.Outcome, error) {
 	select {
 	case <-t.done:
+		j.mutex.Lock()
+		defer j.mutex.Unlock()
+		j.finished = slices.DeleteFunc(j.finished, func(other *ticket) bool { return other == t })
 		return api.Outcome{Progress: api.Progress{Stage: "done", Fraction: 1}, Result: &t.result}, t.err
 	case <-ctx.Done():
 		return api.Outcome{}, ctx.Err()

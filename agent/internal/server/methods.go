@@ -79,7 +79,7 @@ func finish(ctx context.Context, c *connection, id api.JobID) (api.Outcome, erro
 		return api.Outcome{}, err
 	}
 	c.jobs.finish(t)
-	return t.wait(ctx)
+	return c.jobs.wait(ctx, t)
 }
 
 func wait(ctx context.Context, c *connection, id api.JobID) (api.Outcome, error) {
@@ -87,7 +87,7 @@ func wait(ctx context.Context, c *connection, id api.JobID) (api.Outcome, error)
 	if err != nil {
 		return api.Outcome{}, err
 	}
-	return t.wait(ctx)
+	return c.jobs.wait(ctx, t)
 }
 
 func cancel(_ context.Context, c *connection, request api.Cancel) (api.None, error) {

@@ -21,7 +21,9 @@ func inspectCommand(a *app) *cobra.Command {
 		Short:   "Show how a file is read: its rows, columns, times and missing values",
 		Example: "  lightloop inspect logger.csv\n  lightloop inspect air.csv --missing -200 --json",
 		Args:    cobra.ExactArgs(1),
-		RunE:    func(command *cobra.Command, args []string) error { return a.inspect(command.Context(), args[0], reading) },
+		RunE: func(command *cobra.Command, args []string) error {
+			return a.inspect(command.Context(), args[0], reading)
+		},
 	}
 	reading.Flags(command.Flags())
 	return command
