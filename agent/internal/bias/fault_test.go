@@ -129,7 +129,7 @@ func TestADriverFaultIsReturnedAndOutlived(t *testing.T) {
 	if err := r.lock.Maintain(context.Background()); api.CodeOf(err) != api.Hardware || r.lock.Holds() {
 		t.Fatalf("%v, %+v", err, r.lock.Status())
 	}
-	r.run(r.optics.Now().Seconds()+1, job)
+	r.run(r.optics.Now().Seconds()+3, job) // it rests for as long as the stall took
 	if rec := r.run(r.optics.Now().Seconds()+1, job); rec.flagged > 0 || rec.worst > 3e-4 {
 		t.Errorf("%+v, %+v", rec, r.lock.Status())
 	}
@@ -159,5 +159,29 @@ func TestABrokenBusIsALossWithItsCause(t *testing.T) {
 		if s := l.Status(); s.State != api.Lost || !strings.Contains(s.Cause, "no such device") || !slices.Equal(bus.frames[0], midscale) {
 			t.Errorf("after the frames % x: %+v", bus.frames, s)
 		}
+	}
+}
+
+func TestRefusesAPhaseThatWandersTooFast(t *testing.T) {
+	for _, walk := range []float64{0.02, 0.2} {
+		b := preset(t, "rough")
+		b.Drift.Walk = walk
+		r := newRig(t, b, 1, bias.Options{})
+		r.run(3, job)
+		if rec, s := r.run(10, job), r.lock.Status(); rec.flagged < rec.transfers || s.State != api.Lost {
+			t.Errorf("with a walk of %g: %+v, %+v", walk, rec, s)
+		}
+	}
+}
+
+func TestIsAsGoodAsEverAfterManyKnocks(t *testing.T) {
+	b := preset(t, "rough")
+	for i := range 40 {
+		b.Faults = append(b.Faults, optics.Fault{Kind: optics.PhaseJump, At: 1 + 0.05*float64(i), Size: 0.05})
+	}
+	r := newRig(t, b, 1, bias.Options{})
+	r.run(3.1, job)
+	if rec := r.run(4, job); rec.flagged > 0 || !(rec.rms.phase < 1e-4) {
+		t.Errorf("%+v, %+v", rec, r.lock.Status())
 	}
 }

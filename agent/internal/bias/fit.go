@@ -44,7 +44,7 @@ func newFitter(codes []float64, guess curve) *fitter {
 	along := func(a, b float64) float64 {
 		return a*a*covariance.At(0, 0) + 2*a*b*covariance.At(0, 1) + b*b*covariance.At(1, 1)
 	}
-	f.spread = curve{along(cos, -sin) / 4, along(sin, cos), covariance.At(2, 2), covariance.At(3, 3) * guess[slope] * guess[slope]}
+	f.spread = curve{along(cos, -sin) / 4, along(sin, cos), covariance.At(2, 2), covariance.At(3, 3) * square(guess[slope])}
 	return f
 }
 
@@ -69,7 +69,7 @@ func (f *fitter) fit(levels []float64) (c curve, misfit float64) {
 
 // variance gives that of each unknown of c, when each reading has the variance given.
 func (f *fitter) variance(c curve, each float64) curve {
-	relative := each / (c[amplitude] * c[amplitude])
+	relative := each / square(c[amplitude])
 	return curve{f.spread[phase] * relative, f.spread[amplitude] * each, f.spread[mean] * each, f.spread[slope] * relative}
 }
 

@@ -143,6 +143,9 @@ func (l *Lock) Status() api.Lock {
 	}
 	tracked := l.tracks.curve()
 	s.Residual = l.residual()
+	if l.options.Unlocked {
+		s.Residual = math.Abs(math.Remainder(tracked[phase]+math.Pi/4-l.point.Phase, math.Pi))
+	}
 	s.Drift = tracked[phase] - l.origin
 	s.Correction = float64(l.dac.code-l.middle()) * l.biasSlope()
 	s.Power = 2 * tracked[amplitude] / c.Span.Value
@@ -155,13 +158,9 @@ func (l *Lock) Status() api.Lock {
 	return s
 }
 
-// residual is the expected rms error of a phase set through OFFSET, up to the present.
+// residual is the expected rms error, over the next transfer, of a phase set through OFFSET.
 func (l *Lock) residual() float64 {
 	t := l.tracks.of[phase]
-	t.predict((l.now() - l.tracks.at).Seconds())
-	rounding := 1 / (12 * l.point.CodesPerRadian * l.point.CodesPerRadian)
-	if l.options.Unlocked {
-		return math.Abs(t.level + math.Pi/4 - l.point.Phase)
-	}
-	return math.Sqrt(t.levelVariance + rounding)
+	t.predict((l.now() + halfTransfer - l.tracks.at).Seconds())
+	return math.Sqrt(t.levelVariance + square(1/l.point.CodesPerRadian)/12)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/lightloop/lightloop/agent/api"
 	"github.com/lightloop/lightloop/agent/internal/bias"
 	"github.com/lightloop/lightloop/agent/internal/board/twin"
+	"github.com/lightloop/lightloop/agent/internal/board/twin/optics"
 	"github.com/lightloop/lightloop/agent/internal/fabric"
 	"github.com/lightloop/lightloop/agent/internal/regs"
 )
@@ -31,7 +32,7 @@ func TestHoldsThePhaseWithinItsShareOfTheTime(t *testing.T) {
 			t.Errorf("%s at %g LSB: %+v", c.bench, c.noise, rec)
 		}
 		honest := func(said, is, tolerance float64) bool { return math.Abs(said/is-1) < tolerance }
-		if !honest(s.Residual, rec.rms.phase, 0.4) || !honest(s.ProbeShare, rec.share, 0.001) || !honest(s.Noise, c.noise, 0.02) {
+		if !honest(s.Residual, rec.rms.phase, 0.25) || !honest(s.ProbeShare, rec.share, 0.001) || !honest(s.Noise, c.noise, 0.02) {
 			t.Errorf("%s at %g LSB: the status is %+v, and the truth %+v", c.bench, c.noise, s, rec)
 		}
 	}
@@ -83,8 +84,9 @@ func TestUnwindsAtEitherRailWithoutSpoilingARow(t *testing.T) {
 func TestTracksDarkLevelAndVpi(t *testing.T) {
 	b := preset(t, "rough")
 	b.Drift.DarkRamp, b.Drift.VpiRamp = 20, 1e-4
+	b.Faults = []optics.Fault{{Kind: optics.PhaseJump, At: 15, Size: 1}} // a relock must keep what was tracked
 	r := newRig(t, b, 1, bias.Options{})
-	if rec := r.run(60, job); rec.flagged > 0 || !(rec.rms.phase < 1e-4) || rec.rms.dark > 1e-4 || rec.rms.vpi > 1.5e-4 {
+	if rec := r.run(60, job); rec.flagged > 1 || !(rec.rms.phase < 1e-4) || rec.rms.dark > 1e-4 || rec.rms.vpi > 1.5e-4 {
 		t.Errorf("%+v, %+v", rec, r.lock.Status())
 	}
 }

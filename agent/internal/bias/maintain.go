@@ -13,8 +13,12 @@ import (
 const (
 	// glitchLimit is how long probes may fail before the lock counts as lost.
 	glitchLimit = 100 * time.Millisecond
-	// retryRest is the rest after a failed attempt, in units of the time that it took.
-	retryRest = 5
+	// The rest after a failed attempt is retryRest times what it took, up to longestRest. It is
+	// never shorter than the attempt, so a bench with a slow bias is not swept without a break.
+	retryRest   = 5
+	longestRest = 500 * time.Millisecond
+	// halfTransfer is how long after its correction the average row is computed.
+	halfTransfer = 4 * time.Millisecond
 	// maxResidual is half the phase error that can ruin a trained model, in rad.
 	maxResidual = 5e-4
 	// vpiChange is the least relative change of Vπ that is worth compiling every mask again.
@@ -62,7 +66,8 @@ func (l *Lock) attempt(ctx context.Context, work func(context.Context) error) er
 	began := l.now()
 	if err := work(context.WithoutCancel(ctx)); err != nil {
 		l.fail(err)
-		l.retryAt = l.now() + retryRest*min(l.now()-began, glitchLimit)
+		took := l.now() - began
+		l.retryAt = l.now() + max(took, min(retryRest*took, longestRest))
 		return err
 	}
 	l.status.State, l.status.Cause = api.Locked, ""
@@ -180,7 +185,7 @@ func (l *Lock) acquire(ctx context.Context) error {
 		l.calibrated = m.noise > noiseJump*(l.tracks.noise+1)
 		return err
 	}
-	l.tracks.restart(m)
+	l.tracks.restart(m, 1/l.point.CodesPerRadian)
 	if err := l.steer(ctx); err != nil {
 		return err
 	}
@@ -207,7 +212,7 @@ func (l *Lock) acquire(ctx context.Context) error {
 // correct hands what the trackers know to the trim and to Point.
 func (l *Lock) correct() error {
 	l.tracks.predict(l.now())
-	if sigma := math.Sqrt(l.tracks.of[phase].levelVariance); sigma > maxResidual {
+	if sigma := l.residual(); sigma > maxResidual {
 		return refuse("the phase is known only to %.1e rad, and answers need %.0e: lower the detector's noise or shield the modulator", sigma, maxResidual)
 	}
 	c := l.tracks.curve()

@@ -138,7 +138,7 @@ func (l *Lock) measure(ctx context.Context, count int) (measurement, error) {
 // preciseHold is the readings a step that give the phase to 3e-5 rad, within the limits of time.
 func (l *Lock) preciseHold() int {
 	one := l.pattern.fitter.variance(l.tracks.curve(), l.tracks.noise)[phase]
-	return int(min(max(one/(3e-5*3e-5), idleHold), 1000))
+	return int(min(max(one/square(3e-5), idleHold), 1000))
 }
 
 // schedule shares out the loop's time.

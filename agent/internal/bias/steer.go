@@ -96,7 +96,7 @@ func (l *Lock) move(ctx context.Context, code int) error {
 	l.tracks.predict(m.at)
 	t := &l.tracks.of[phase]
 	l.origin += m.curve[phase] - t.level
-	t.restart(m.curve[phase], m.variance[phase], t.rateVariance+step*step*creep*creep)
+	t.restart(m.curve[phase], m.variance[phase], t.rateVariance+square(step*creep))
 	return nil
 }
 

@@ -25,6 +25,7 @@ type tracker struct {
 
 	wander float64 // variance that the level gains each second
 	least  float64 // of wander, so that a long calm does not put the tracker to sleep
+	most   float64 // and so that a storm does not leave it trusting anything
 	bend   float64 // seconds over which the rate's wander moves the level as much as its own
 	slack  float64 // a jump this small does no harm, however sure it is
 	run    float64 // the recent surprises, smoothed
@@ -49,9 +50,11 @@ func (t *tracker) update(surprise, variance float64) {
 
 	z := min(max(surprise/math.Sqrt(total), -gate), gate)
 	evidence := z*t.run + gain*gain*(z*z-1)/2
-	t.wander = max(t.wander*(1+learning*max(evidence, -10)), t.least)
+	t.learn(1 + learning*max(evidence, -10))
 	t.run = (1-gain)*t.run + math.Sqrt(gain*(2-gain))*z
 }
+
+func (t *tracker) learn(factor float64) { t.wander = min(max(t.wander*factor, t.least), t.most) }
 
 func (t *tracker) restart(level, variance, rateVariance float64) {
 	t.level, t.levelVariance, t.covariance, t.rateVariance, t.run = level, variance, 0, rateVariance, 0
@@ -63,21 +66,24 @@ type tracks struct {
 	scale  curve   // what a change of 1 means for each: a radian, or the whole of it
 	noise  float64 // variance of one reading
 	at     time.Duration
-	jumped int // the unknown that last failed expects, or -1
+	jumped int // the unknown that last failed expects narrowly, or -1
 }
 
 // newTracks starts from guesses at the wander that are within a few decades of any usable bench.
 func newTracks(c api.Calibration) tracks {
 	half, perCode := c.Span.Value/2, math.Pi/2/c.Vpi.Value
-	t := tracks{scale: curve{1, half, half, perCode}, noise: c.Noise.Value * c.Noise.Value, jumped: -1}
+	t := tracks{scale: curve{1, half, half, perCode}, noise: square(c.Noise.Value), jumped: -1}
 	for i, guess := range [unknowns]struct{ level, wander, bend float64 }{
 		phase:     {0, 1e-4, 3},
 		amplitude: {half, 3e-5, 0.5},
 		mean:      {c.Dark.Value + half, 3e-5, 0.5},
 		slope:     {perCode, 1e-5, 10},
 	} {
-		wander := guess.wander * guess.wander * t.scale[i] * t.scale[i]
-		t.of[i] = tracker{level: guess.level, wander: wander, least: wander / 100, bend: guess.bend, slack: 2e-4 * t.scale[i]}
+		wander := square(guess.wander * t.scale[i])
+		t.of[i] = tracker{
+			level: guess.level, bend: guess.bend, slack: 2e-4 * t.scale[i],
+			wander: wander, least: wander / 100, most: square(2*maxResidual*t.scale[i]) / halfTransfer.Seconds(),
+		}
 	}
 	return t
 }
@@ -116,10 +122,14 @@ func (t *tracks) expects(m measurement) error {
 	by, variance := t.surprise(m)
 	for i, what := range [unknowns]string{"the phase jumped by %.2g rad", "the power jumped by %.2g of itself",
 		"the dark level jumped by %.2g of the amplitude", "the modulator's gain jumped by %.2g of itself"} {
-		if math.Abs(by[i]) > t.of[i].slack+gate*math.Sqrt(t.of[i].levelVariance+variance[i]) {
-			t.jumped = i
-			return refuse(what, by[i]/t.scale[i])
+		excess := math.Abs(by[i]) / (t.of[i].slack + gate*math.Sqrt(t.of[i].levelVariance+variance[i]))
+		if excess <= 1 {
+			continue
 		}
+		if excess < 5 {
+			t.jumped = i
+		}
+		return refuse(what, by[i]/t.scale[i])
 	}
 	return nil
 }
@@ -133,23 +143,25 @@ func (t *tracks) update(m measurement) {
 	t.noise += (m.noise - t.noise) * float64(steps*m.count) / memory
 }
 
-// quicken allows that a jump was drift, faster than the tracker knew. If it was not, the tracker
+// quicken allows that a small jump was drift, faster than the tracker knew. If it was not, the tracker
 // soon learns that again.
 func (t *tracks) quicken() {
 	if t.jumped >= 0 {
-		t.of[t.jumped].wander *= 4
+		t.of[t.jumped].learn(4)
 		t.jumped = -1
 	}
 }
 
-// restart forgets all but the wander.
-func (t *tracks) restart(m measurement) {
+// restart forgets all but the wander, and Vπ, of which a probe away from quadrature says little.
+func (t *tracks) restart(m measurement, perCode float64) {
+	m.curve[slope], m.variance[slope] = perCode, square(vpiJump*perCode)
 	const rate = 3e-3 // of scale each second: three times the fastest drift that is expected
 	for i := range t.of {
-		t.of[i].restart(m.curve[i], m.variance[i], rate*rate*t.scale[i]*t.scale[i])
+		t.of[i].restart(m.curve[i], m.variance[i], square(rate*t.scale[i]))
 		t.of[i].rate = 0
 	}
-	// Away from quadrature a probe says little about Vπ, and Vπ is slow.
-	t.of[slope].restart(t.scale[slope], vpiChange*vpiChange*t.scale[slope]*t.scale[slope], 0)
+	t.of[slope].rateVariance = 0 // Vπ is slow
 	t.noise, t.at = m.noise, m.at
 }
+
+func square(x float64) float64 { return x * x }

@@ -37,15 +37,7 @@ func benchCommand(a *app) *cobra.Command {
 			if setup.Client, err = a.connectOr(command.Context(), "lab"); err != nil {
 				return err
 			}
-			bar := a.newBar()
-			setup.Paper, setup.Tune, setup.Budget = design.design == "paper", design.tune, design.budget.Seconds()
-			setup.Plot, setup.Progress = a.plot, bar.show
-			report, err := bench.Run(command.Context(), args[0], setup)
-			bar.clear()
-			if err != nil {
-				return err
-			}
-			return a.print(report, benchSheet(report))
+			return a.runBench(design, setup, func(s bench.Setup) (bench.Report, error) { return bench.Run(command.Context(), args[0], s) })
 		},
 	}
 	command.Flags().StringVar(&setup.Data, "data", "", "the `path` of the task's data set")
@@ -53,14 +45,29 @@ func benchCommand(a *app) *cobra.Command {
 	command.Flags().IntVar(&setup.TuningRows, "tuning-rows", 0, "for a generated task, tune on so many further `rows`")
 	design.bindTuning(command)
 	a.plotFlag(command, "the first run")
+	command.AddCommand(driftCommand(a))
 	return command
 }
 
-func benchSheet(r bench.Report) sheet {
-	s := sheet{
-		{"task", r.Task}, {"board", r.Board}, {"runs", r.Runs}, {"tuning rows", r.TuningRows},
-		{r.Metric, fmt.Sprintf("%.4g ± %.2g, least %.4g", r.Mean, r.Std, r.Min)},
+// runBench completes the setup, runs a task under a progress bar, and prints its report.
+func (a *app) runBench(design designFlags, setup bench.Setup, task func(bench.Setup) (bench.Report, error)) error {
+	bar := a.newBar()
+	setup.Paper, setup.Tune, setup.Budget = design.design == "paper", design.tune, design.budget.Seconds()
+	setup.Plot, setup.Progress = a.plot, bar.show
+	report, err := task(setup)
+	bar.clear()
+	if err != nil {
+		return err
 	}
+	return a.print(report, benchSheet(report))
+}
+
+func benchSheet(r bench.Report) sheet {
+	score := fmt.Sprintf("%.4g", r.Mean)
+	if r.Runs > 1 {
+		score += fmt.Sprintf(" ± %.2g, least %.4g", r.Std, r.Min)
+	}
+	s := sheet{{"task", r.Task}, {"board", r.Board}, {"runs", r.Runs}, {"tuning rows", r.TuningRows}, {r.Metric, score}}
 	if r.Paper != nil {
 		s = append(s, []any{"the paper", *r.Paper})
 	}

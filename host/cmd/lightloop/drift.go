@@ -40,15 +40,7 @@ func driftCommand(a *app) *cobra.Command {
 				return err
 			}
 			a.note("board: %s", twins.Locked.Board)
-			bar := a.newBar()
-			setup.Paper, setup.Tune, setup.Budget = design.design == "paper", design.tune, design.budget.Seconds()
-			setup.Plot, setup.Progress = a.plot, bar.show
-			report, err := bench.Drift(command.Context(), setup, twins, duration)
-			bar.clear()
-			if err != nil {
-				return err
-			}
-			return a.print(report, benchSheet(report))
+			return a.runBench(design, setup, func(s bench.Setup) (bench.Report, error) { return bench.Drift(command.Context(), s, twins, duration) })
 		},
 	}
 	command.Flags().DurationVar(&duration, "duration", duration, "simulated `time` to run for")

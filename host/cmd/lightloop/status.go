@@ -39,6 +39,7 @@ func statusSheet(status api.Status) sheet {
 		s = append(s, sheet{
 			{"residual", fmt.Sprintf("%.2g rad rms", lock.Residual)},
 			{"drift", fmt.Sprintf("%.3g rad; power %.4g of calibration", lock.Drift, lock.Power)},
+			{"correction", fmt.Sprintf("%.3g rad by the bias DAC; probes take %.2g%% of the time", lock.Correction, 100*lock.ProbeShare)},
 			{"events", fmt.Sprintf("%d glitches, %d losses, %d relocks, %d wraps", lock.Glitches, lock.Losses, lock.Relocks, lock.Wraps)},
 		}...)
 	}

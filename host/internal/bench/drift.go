@@ -153,7 +153,7 @@ func plotDrift(path string, still, locked, unlocked *course) error {
 			{Label: locked.name, X: locked.minutes, Y: locked.residual},
 			{Label: unlocked.name, X: unlocked.minutes, Y: unlocked.residual},
 		}},
-		plot.Panel{XLabel: minutes, YLabel: "NARMA10 NRMSE", LogY: true, Series: []plot.Series{
+		plot.Panel{XLabel: minutes, YLabel: "NARMA10 NRMSE", Series: []plot.Series{
 			{Label: locked.name, X: locked.minutes, Y: locked.nrmse},
 			{Label: unlocked.name, X: unlocked.minutes, Y: unlocked.nrmse},
 			{Label: still.name, X: still.minutes, Y: still.nrmse, Style: plot.Dashed},
