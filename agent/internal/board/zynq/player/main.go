@@ -1,6 +1,6 @@
 //go:build qemu && linux
 
-// Player is the fabric of the emulated board: the digital twin, behind QEMU's shared RAM.
+// Player is the fabric of the emulated board: the twin, behind QEMU's shared RAM.
 //
 //	player RAM-FILE QTEST-SOCKET
 //
@@ -24,6 +24,7 @@ import (
 
 	"github.com/lightloop/lightloop/agent/internal/board"
 	"github.com/lightloop/lightloop/agent/internal/board/twin"
+	"github.com/lightloop/lightloop/agent/internal/board/twin/optics"
 	"github.com/lightloop/lightloop/agent/internal/board/zynq/mailbox"
 	"github.com/lightloop/lightloop/agent/internal/regs"
 	"github.com/lightloop/lightloop/agent/internal/regs/axidma"
@@ -46,7 +47,9 @@ func main() {
 	check(err)
 	qtest, err := net.Dial("unix", os.Args[2])
 	check(err)
-	fabric := twin.Digital()
+	bench, err := optics.Load("lab") // its bias DAC is out of reach: QEMU has a flash on that bus
+	check(err)
+	fabric := twin.Bench("", optics.New(bench, 1))
 	dma := &dma{
 		twin:   fabric,
 		buffer: mapWords(ram, bufferBase, board.MemoryWords),

@@ -1,0 +1,108 @@
+//go:build qemu && linux
+
+// Init is the first process of the emulated board, and stands in for systemd and udev. It mounts
+// the SD card, makes the root read-only, and starts the agent as an unprivileged user who has only
+// the fabric and the bias DAC. Then it runs each line from the console as root, and ends the answer
+// with a line "exit STATUS". Two commands are its own:
+//
+//	notice  prints the agent's next message to systemd
+//	stop    sends the agent SIGTERM, and gives its exit status
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"log"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+)
+
+const (
+	user         = 990
+	notifySocket = "/run/notify"
+)
+
+func main() {
+	mount()
+	notices := listen()
+	agent := startAgent()
+	fmt.Println("exit 0")
+	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+		var command *exec.Cmd
+		switch words := strings.Fields(lines.Text()); words[0] {
+		case "notice":
+			fmt.Printf("%s\nexit 0\n", <-notices)
+			continue
+		case "stop":
+			command = agent
+			check(command.Process.Signal(syscall.SIGTERM))
+		default:
+			command = exec.Command("/"+words[0], words[1:]...)
+			command.Env = []string{"TMPDIR=/run"}
+			command.Stdout, command.Stderr = os.Stdout, os.Stdout
+			check(command.Start())
+		}
+		_ = command.Wait() // the status tells
+		fmt.Println("exit", command.ProcessState.ExitCode())
+	}
+}
+
+func mount() {
+	for _, m := range [][3]string{{"", "/dev", "devtmpfs"}, {"", "/proc", "proc"}, {"", "/sys", "sysfs"}, {"", "/run", "tmpfs"}} {
+		check(os.MkdirAll(m[1], 0o755))
+		check(syscall.Mount(m[0], m[1], m[2], 0, ""))
+	}
+	for _, err := os.Stat("/dev/mmcblk0"); err != nil; _, err = os.Stat("/dev/mmcblk0") {
+		time.Sleep(10 * time.Millisecond)
+	}
+	check(os.Mkdir("/data", 0o755))
+	// Only the agent's own syncs reach the card: the journal's timer is set beyond any test.
+	check(syscall.Mount("/dev/mmcblk0", "/data", "ext4", syscall.MS_NOATIME, "commit=3600"))
+	check(syscall.Mount("", "/", "", syscall.MS_REMOUNT|syscall.MS_RDONLY, ""))
+	devices, err := filepath.Glob("/dev/spidev*")
+	check(err)
+	for _, folder := range []string{"/data/lightloop", "/run/lightloop"} {
+		check(os.MkdirAll(folder, 0o700))
+		check(os.Chown(folder, user, user))
+	}
+	for _, device := range append(devices, "/dev/uio0") {
+		check(os.Chown(device, user, user))
+	}
+}
+
+func listen() <-chan string {
+	socket, err := net.ListenPacket("unixgram", notifySocket)
+	check(err)
+	check(os.Chown(notifySocket, user, user))
+	notices := make(chan string, 10_000)
+	go func() {
+		for message := make([]byte, 1024); ; {
+			n, _, err := socket.ReadFrom(message)
+			check(err)
+			notices <- string(message[:n])
+		}
+	}()
+	return notices
+}
+
+func startAgent() *exec.Cmd {
+	serial, err := os.OpenFile("/dev/ttyPS1", os.O_WRONLY|syscall.O_NOCTTY, 0)
+	check(err)
+	agent := exec.Command("/lightloopd")
+	agent.Stderr = serial
+	agent.Env = append(os.Environ(), "NOTIFY_SOCKET="+notifySocket)
+	agent.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: user, Gid: user}}
+	check(agent.Start())
+	return agent
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
