@@ -13,10 +13,15 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/lightloop/lightloop/agent/api"
 )
 
 var santaFe = filepath.Join(cmp.Or(os.Getenv("LIGHTLOOP_DATA"), "../../../shared/data"), "series/santafe_laser.txt")
+
+// trainingRows are those of Santa Fe that the paper uses.
+const trainingRows = 4000
 
 // TestAppliance is one board's life, over three boots with a power cut after each.
 func TestAppliance(t *testing.T) {
@@ -118,8 +123,11 @@ func (m *machine) surviveFaults() {
 }
 
 func (m *machine) train() {
+	series, err := os.ReadFile(santaFe)
+	m.must(err)
+	m.must(os.WriteFile(m.path("laser.txt"), bytes.Join(bytes.Fields(series)[:trainingRows], []byte("\n")), 0o600))
 	var result api.Result
-	m.must(json.Unmarshal([]byte(m.succeed("train", santaFe, "--name", "laser", "--tune", "off", "--json")), &result))
+	m.must(json.Unmarshal([]byte(m.succeed("train", m.path("laser.txt"), "--name", "laser", "--tune", "off", "--json")), &result))
 	score := result.Scores[0]
 	if result.Board != "zynq" || score.NMSE > score.Linear/5 {
 		m.Fatalf("on %s: %+v", result.Board, score)
@@ -140,10 +148,22 @@ func (m *machine) matchTheTwin() {
 	if len(board) < 2*400*10_000 || !bytes.Equal(board, twin) {
 		m.Fatalf("the board's %d bytes of states differ from the twin's %d", len(board), len(twin))
 	}
-	if m.succeed("predict", "laser", santaFe) != m.succeed("predict", "laser", santaFe, "--twin", "digital") {
-		m.Fatal("the board's predictions differ from the twin's")
+	m.Logf("the model outlived the power cut, and its %d bytes of states equal the twin's", len(board))
+
+	// The readout's last sum is in floats, whose rounding depends on the processor.
+	onBoard, onTwin := m.predictions(), m.predictions("--twin", "digital")
+	if len(onBoard) != trainingRows || !floats.EqualApprox(onBoard, onTwin, 1e-9) {
+		m.Fatalf("the board's %d predictions differ from the twin's", len(onBoard))
 	}
-	m.Logf("the model outlived the power cut; its %d bytes of states and its predictions equal the twin's", len(board))
+}
+
+func (m *machine) predictions(where ...string) (values []float64) {
+	for line := range strings.Lines(m.succeed(append([]string{"predict", "laser", m.path("laser.txt"), "--json"}, where...)...)) {
+		var row struct{ Prediction float64 }
+		m.must(json.Unmarshal([]byte(line), &row))
+		values = append(values, row.Prediction)
+	}
+	return values
 }
 
 func (m *machine) stopCleanly(token string) {

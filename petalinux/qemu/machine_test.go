@@ -91,6 +91,7 @@ func (r rig) boot(fabric string, environment ...string) *machine {
 		"-append", "console=ttyPS0 quiet panic=-1 mem=512M ip=10.0.2.15:::255.255.255.0::eth0:off "+strings.Join(environment, " "),
 		"-drive", "if=sd,format=raw,file="+r.path("card"),
 		"-nic", "user,restrict=on,hostfwd=tcp:"+r.address+"-:7420",
+		"-nic", "user,restrict=on", // for the second controller, which the Zedboard does not use
 		"-qtest", "unix:"+qtest+",server=on,wait=off", "-qtest-log", "none")
 	r.Cleanup(func() {
 		if r.Failed() {

@@ -20,7 +20,7 @@ func TestPythonClient(t *testing.T) {
 	address := r.logged(`network=tcp address=(\S+)`)
 	_, code, _ := once(t, "pair"+local)
 	parts := strings.Split(code, "-")
-	const right = `(?s)held-out NMSE \S+e-0[3-9]\n.*predicted -?0\.\d+, actual`
+	const right = `held-out NMSE \S+e-(0[4-9]|1\d)\npredicted 0\.540, actual 0\.540`
 	for _, c := range []struct{ address, code, want string }{
 		{"unix:agent.sock", "", right},
 		{address, parts[0] + "-" + strings.Repeat("0", 64) + "-" + parts[2], "another key"},
@@ -32,9 +32,6 @@ func TestPythonClient(t *testing.T) {
 		output, err := python.CombinedOutput()
 		if (err == nil) != (c.want == right) || !regexp.MustCompile(c.want).Match(output) {
 			t.Fatalf("%s: %v, want %s in\n%s", c.address, err, c.want, output)
-		}
-		if numbers := regexp.MustCompile(`predicted (\S+), actual (\S+)`).FindSubmatch(output); err == nil && string(numbers[1]) != string(numbers[2]) {
-			t.Errorf("%s: %s", c.address, numbers[0])
 		}
 	}
 }
