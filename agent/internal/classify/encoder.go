@@ -9,8 +9,7 @@ import (
 const (
 	// inputLimit bounds an encoded input, in deviations, so that a wild value cannot swamp the rest.
 	inputLimit = 7.99
-	// inputCodes turns an input into an int16, for the pipeline without the loop.
-	inputCodes = 4096
+	inputCodes = 4096 // for an input of 1, as an int16
 	// paperUnit is the cochleagram level that the paper's pipeline encodes as 1.
 	paperUnit = 1e-3
 
@@ -107,4 +106,13 @@ func (e Encoder) encode(item Item) (inputs []float32, flag api.Flag) {
 		}
 	}
 	return inputs, flag
+}
+
+// codes lets inputs be pooled and fitted as states are.
+func codes(inputs []float32) []int16 {
+	out := make([]int16, len(inputs))
+	for i, z := range inputs {
+		out[i] = int16(z * inputCodes)
+	}
+	return out
 }

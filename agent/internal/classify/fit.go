@@ -2,6 +2,10 @@ package classify
 
 import "github.com/lightloop/lightloop/agent/api"
 
+// leastSoundPenalty is for each item. Validation on known voices settles for less, which gains
+// nothing on them and adds a third to the errors on new ones.
+const leastSoundPenalty = 1e-4
+
 // assemble makes a pipeline that lacks only its readout.
 func (t *trainer) assemble(r Recipe, entries []entry) (*Pipeline, error) {
 	encoder, err := newEncoder(t.set, entries, r.Span)
@@ -19,7 +23,7 @@ func (t *trainer) dual(p *Pipeline, entries []entry) (*dual, error) {
 	if err := t.eachPooled(p, entries, func(_ entry, f []int16) { features = append(features, f) }); err != nil {
 		return nil, err
 	}
-	return newDual(features, entries, len(t.set.Classes), p.Pooling.kinds(p.nodes())), nil
+	return newDual(features, entries, len(t.set.Classes), p.kinds()), nil
 }
 
 // fit makes the chosen pipeline, with a readout for the entries.
@@ -32,14 +36,18 @@ func (t *trainer) fit(c choice, entries []entry) (*Pipeline, error) {
 	if t.set.Front.Paper {
 		return p, t.fitFrames(p, entries)
 	}
-	p.Readout, err = t.ridge(p, entries, c.penalty)
+	penalty := c.penalty
+	if t.set.Front.Rate != 0 {
+		penalty = max(penalty, leastSoundPenalty*float64(len(entries)))
+	}
+	p.Readout, err = t.ridge(p, entries, penalty)
 	p.Readout.Sharpness = sharpen(c.scores, c.sample)
 	return p, err
 }
 
 // ridge solves the smaller of the two equal problems, unless only the other fits in memory.
 func (t *trainer) ridge(p *Pipeline, entries []entry, penalty float64) (Readout, error) {
-	features := p.Pooling.features(p.nodes())
+	features := sum(p.kinds())
 	if dual, primal := fitBytes(len(entries), features); primal > maxFitBytes || len(entries) < features && dual <= maxFitBytes {
 		d, err := t.dual(p, entries)
 		if err != nil {
@@ -56,7 +64,7 @@ func (t *trainer) ridge(p *Pipeline, entries []entry, penalty float64) (Readout,
 	if err != nil {
 		return Readout{}, err
 	}
-	return sums.readout(p.Pooling.kinds(p.nodes()), penalty)
+	return sums.readout(p.kinds(), penalty)
 }
 
 // answer fits on some entries and gives the class it then picks for each of some others.

@@ -25,14 +25,10 @@ func (m *Model) Recipe() Recipe { return Recipe{m.Loop.Design, m.Loop.Encoder.Sp
 
 // Summary describes the model in a line.
 func (m *Model) Summary() string {
-	d, p := m.Loop.Design, m.Loop.Pooling
-	text := fmt.Sprintf("%v, slope span %d, nodes %d, delay %d, gain %.3g, input × %.3g, parts %d",
-		m.Front, m.Loop.Encoder.Span, d.Nodes, d.Delay, d.Gain, d.InputScale, p.Parts)
-	if p.Extent {
-		text += " and extent"
-	}
+	d := m.Loop.Design
 	accuracy, _ := m.Held.Accuracy()
-	return fmt.Sprintf("%s; held-out accuracy %.2f%%", text, 100*accuracy)
+	return fmt.Sprintf("%v, slope span %d, nodes %d, delay %d, gain %.3g, input × %.3g, %v; held-out accuracy %.2f%%",
+		m.Front, m.Loop.Encoder.Span, d.Nodes, d.Delay, d.Gain, d.InputScale, m.Loop.Pooling, 100*accuracy)
 }
 
 // Check refuses a model whose parts do not fit each other.
@@ -71,7 +67,7 @@ func (p *Pipeline) fits(m *Model) bool {
 	return e.Span >= 0 && e.Span <= api.MaxSequenceValues && len(e.Mean) == width && len(e.Scale) == width &&
 		p.Pooling.Parts >= 1 && p.Pooling.Parts <= maxParts &&
 		len(r.Intercept) == classes && len(r.Weights) == classes && finite(r.Intercept...) && finite(r.Sharpness) &&
-		!slices.ContainsFunc(r.Weights, func(w []float64) bool { return len(w) != p.Pooling.features(p.nodes()) || !finite(w...) })
+		!slices.ContainsFunc(r.Weights, func(w []float64) bool { return len(w) != sum(p.kinds()) || !finite(w...) })
 }
 
 func finite(values ...float64) bool {

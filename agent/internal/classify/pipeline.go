@@ -82,6 +82,8 @@ func (p *Pipeline) nodes() int {
 	return p.Design.Nodes
 }
 
+func (p *Pipeline) kinds() []int { return p.Pooling.kinds(p.nodes(), len(p.Encoder.Mean)) }
+
 // runner puts items through a pipeline, one at a time.
 type runner struct {
 	*Pipeline
@@ -96,19 +98,14 @@ func (p *Pipeline) open(loop *reservoir.Loop) (r runner, err error) {
 	return r, err
 }
 
-// run hands emit the item's states, from a loop at rest.
-func (r runner) run(ctx context.Context, item Item, emit func(states []int16)) (api.Flag, error) {
-	inputs, flag := r.Encoder.encode(item)
+// run hands emit the states, from a loop at rest.
+func (r runner) run(ctx context.Context, inputs []float32, emit func(states []int16)) (flag api.Flag, err error) {
 	if r.stream == nil {
-		codes := make([]int16, len(inputs))
-		for i, z := range inputs {
-			codes[i] = int16(z * inputCodes)
-		}
-		emit(codes)
-		return flag, ctx.Err()
+		emit(codes(inputs))
+		return 0, ctx.Err()
 	}
 	r.stream.Reset()
-	err := r.stream.Run(ctx, inputs, func(b reservoir.Block) error {
+	err = r.stream.Run(ctx, inputs, func(b reservoir.Block) error {
 		if !b.Locked {
 			flag |= api.LockLost
 		}
@@ -120,16 +117,23 @@ func (r runner) run(ctx context.Context, item Item, emit func(states []int16)) (
 
 // pooled gives the item's features.
 func (r runner) pooled(ctx context.Context, item Item) ([]int16, api.Flag, error) {
-	for attempt := 1; ; attempt++ {
-		pool := r.Pooling.start(r.nodes(), item.Weights)
-		flag, err := r.run(ctx, item, pool.add)
-		if err != nil {
+	inputs, clipped := r.Encoder.encode(item)
+	var states *pool
+	flag := api.LockLost
+	for attempt := 0; attempt < attempts && flag != 0; attempt++ {
+		var err error
+		states = r.Pooling.start(r.nodes(), item.Weights)
+		if flag, err = r.run(ctx, inputs, states.add); err != nil {
 			return nil, flag, err
 		}
-		if flag&api.LockLost == 0 || attempt == attempts {
-			return pool.result(), flag, nil
-		}
 	}
+	features := states.result()
+	if r.Pooling.Inputs {
+		beside := Pooling{Parts: r.Pooling.Parts}.start(len(r.Encoder.Mean), item.Weights)
+		beside.add(codes(inputs))
+		features = append(features, beside.result()...)
+	}
+	return features, flag | clipped, nil
 }
 
 // eachPooled visits the entries' features, for training, where a lost lock is an error.

@@ -1,36 +1,57 @@
 package classify
 
 import (
+	"fmt"
 	"math"
+	"slices"
 
 	"github.com/lightloop/lightloop/agent/internal/kernel"
 )
 
-// Pooling sums up a sequence of any length in a fixed number of features: each node's mean over each
-// part of it and then, with Extent, each node's deviation, lowest and highest state.
+// Pooling sums up a sequence of any length in a fixed number of features, in the order of its fields.
 //
 // The parts overlap as bells, and divide the frames' weight evenly, not their time. So in speech a
 // pause or a drawn-out ending hardly moves them.
 type Pooling struct {
-	Parts  int  `json:"parts"`
-	Extent bool `json:"extent"`
+	Parts  int  `json:"parts"`  // each node's mean over each of so many parts
+	Spread bool `json:"spread"` // each node's deviation
+	Range  bool `json:"range"`  // each node's lowest and highest state
+	Inputs bool `json:"inputs"` // each input's mean over each part
 }
 
 const maxParts = 8
 
-// kinds gives the number of features of each kind, in their order.
-func (p Pooling) kinds(nodes int) []int {
-	if p.Extent {
-		return []int{p.Parts * nodes, nodes, 2 * nodes}
+// kinds gives the number of features of each kind.
+func (p Pooling) kinds(nodes, inputs int) []int {
+	kinds := []int{p.Parts * nodes}
+	if p.Spread {
+		kinds = append(kinds, nodes)
 	}
-	return []int{p.Parts * nodes}
+	if p.Range {
+		kinds = append(kinds, 2*nodes)
+	}
+	if p.Inputs {
+		kinds = append(kinds, p.Parts*inputs)
+	}
+	return kinds
 }
 
-func (p Pooling) features(nodes int) (count int) {
-	for _, n := range p.kinds(nodes) {
-		count += n
+func sum(counts []int) (total int) {
+	for _, n := range counts {
+		total += n
 	}
-	return count
+	return total
+}
+
+// String describes the pooling for people.
+func (p Pooling) String() string {
+	text := fmt.Sprint("parts ", p.Parts)
+	for i, on := range []bool{p.Spread, p.Range, p.Inputs} {
+		if on {
+			text += []string{" + spread", " + range", " + inputs"}[i]
+		}
+	}
+	return text
 }
 
 // pool gathers one sequence's states.
@@ -52,7 +73,7 @@ func (p Pooling) start(nodes int, weights []float32) *pool {
 	for _, w := range weights {
 		o.total += float64(w)
 	}
-	if p.Extent {
+	if p.Spread {
 		o.sum, o.squares = make([]float64, nodes), make([]float64, nodes)
 	}
 	return o
@@ -75,27 +96,37 @@ func (o *pool) add(states []int16) {
 			kernel.Axpy(o.sums.Row(k), share, o.row)
 			o.shares[k] += share
 		}
-		if o.Extent {
-			o.extend(states[:nodes])
+		if o.Spread {
+			o.addSpread()
+		}
+		if o.Range {
+			o.addRange(states[:nodes])
 		}
 	}
 }
 
-func (o *pool) extend(row []int16) {
-	if o.rows++; o.rows == 1 {
-		o.low, o.high = append(o.low, row...), append(o.high, row...)
-	}
+func (o *pool) addSpread() {
+	o.rows++
 	kernel.Axpy(o.sum, 1, o.row)
-	low, high, squares, values := o.low[:len(row)], o.high[:len(row)], o.squares[:len(row)], o.row[:len(row)]
-	for i, x := range row {
-		low[i], high[i] = min(low[i], x), max(high[i], x)
-		squares[i] += values[i] * values[i]
+	squares := o.squares[:len(o.row)]
+	for i, x := range o.row {
+		squares[i] += x * x
 	}
 }
 
-// result is in the states' own 16 bits, so that a fit can use their exact statistics.
+func (o *pool) addRange(row []int16) {
+	if o.low == nil {
+		o.low, o.high = slices.Clone(row), slices.Clone(row)
+	}
+	low, high := o.low[:len(row)], o.high[:len(row)]
+	for i, x := range row {
+		low[i], high[i] = min(low[i], x), max(high[i], x)
+	}
+}
+
+// result lacks the inputs. It is in the states' own 16 bits, so that a fit can use their exact statistics.
 func (o *pool) result() []int16 {
-	out := make([]int16, 0, o.features(len(o.row)))
+	out := make([]int16, 0, sum(o.kinds(len(o.row), 0)))
 	for k, share := range o.shares {
 		for _, sum := range o.sums.Row(k) {
 			out = append(out, int16(math.RoundToEven(sum/share)))

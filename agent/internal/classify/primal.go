@@ -113,9 +113,10 @@ func (t *trainer) sumFrames(p *Pipeline, entries []entry, sums *primal) (*readou
 	var means [][]int16
 	var states []int16
 	err = t.set.each(entries, func(e entry, item Item) error {
+		inputs, _ := p.Encoder.encode(item)
 		for range attempts {
 			states = states[:0]
-			flag, err := r.run(t.ctx, item, func(block []int16) { states = append(states, block...) })
+			flag, err := r.run(t.ctx, inputs, func(block []int16) { states = append(states, block...) })
 			if err != nil {
 				return err
 			}

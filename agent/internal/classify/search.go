@@ -36,7 +36,7 @@ func DefaultRecipe(front Front, nodes int) Recipe {
 		return Recipe{&d, 2, Pooling{Parts: 3}}
 	}
 	d.Gain, d.InputScale, d.NodeBias = 0.9, 0.5*unitMask, 0.4
-	return Recipe{&d, 1, Pooling{Parts: 4, Extent: true}}
+	return Recipe{&d, 1, Pooling{Parts: 4, Spread: true, Range: true, Inputs: true}}
 }
 
 // change is one step of a search.
@@ -54,7 +54,6 @@ func each[T any](set func(*Recipe, T), values ...T) (changes []change) {
 func changes(front Front, start Recipe, rows int) []change {
 	span := func(r *Recipe, v int) { r.Span = v }
 	parts := func(r *Recipe, v int) { r.Pooling.Parts = v }
-	extent := func(r *Recipe, v bool) { r.Pooling.Extent = v }
 	scale := func(r *Recipe, v float64) { r.Design.InputScale = v * unitMask }
 	gain := func(r *Recipe, v float64) { r.Design.Gain = v }
 	delay := func(r *Recipe, v int) { r.Design.Delay = min(max(v, regs.MinDelay), regs.MaxDelay) }
@@ -62,17 +61,18 @@ func changes(front Front, start Recipe, rows int) []change {
 	if front.Rate != 0 {
 		pooling = each(parts, 1, 3, 5)
 	} else {
-		pooling = slices.Concat(each(span, 0, 1, max(rows/24, 2)), each(parts, 1, 2, 4, maxParts), each(extent, false, true))
+		pooling = slices.Concat(each(span, 0, 1, max(rows/24, 2)), each(parts, 1, 2, 4, maxParts),
+			each(func(r *Recipe, v bool) { r.Pooling.Spread = v }, false, true),
+			each(func(r *Recipe, v bool) { r.Pooling.Range = v }, false, true))
 	}
 	switch {
-	case front.Paper:
-		return nil
 	case start.Design == nil:
 	case front.Rate != 0:
 		loop = slices.Concat(each(gain, 0.2, 0.5, 0.8), each(scale, 0.5, 0.65))
 	default:
 		nodes := start.Design.Nodes
-		loop = slices.Concat(each(delay, nodes, nodes+1, reservoir.Default(nodes).Delay), each(scale, 0.12, 0.3, 0.5, 0.8), each(gain, 0.5, 0.75, 0.9, 0.98))
+		loop = slices.Concat(each(delay, nodes, nodes+1, reservoir.Default(nodes).Delay), each(scale, 0.12, 0.3, 0.5, 0.8), each(gain, 0.5, 0.75, 0.9, 0.98),
+			each(func(r *Recipe, v bool) { r.Pooling.Inputs = v }, false, true))
 	}
 	return append(pooling, loop...)
 }
@@ -132,6 +132,9 @@ type choice struct {
 	sample []entry
 }
 
+// leastGain is the fraction by which a change must lower the error. Less is as likely luck.
+const leastGain = 0.02
+
 // search changes one setting at a time, and keeps each change that lowers the leave-one-out error.
 func (t *trainer) search(start Recipe, entries []entry, e effort) (choice, error) {
 	if t.set.Front.Paper {
@@ -158,7 +161,7 @@ func (t *trainer) search(start Recipe, entries []entry, e effort) (choice, error
 		if err != nil {
 			return best, err
 		}
-		if next.miss < best.miss {
+		if next.miss < (1-leastGain)*best.miss {
 			best = next
 		}
 	}
