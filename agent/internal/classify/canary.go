@@ -12,8 +12,9 @@ import (
 const (
 	canaryItems  = 4
 	canaryValues = 8192 // the most of each item
-	// canaryShift is the rms change of log odds that is let pass besides noise. It turns only close calls.
-	canaryShift = 0.5
+	// Besides noise, the scores may move by an rms of canaryShift in log odds, which turns only close
+	// calls, and by no more than canaryScore.
+	canaryShift, canaryScore = 0.5, 0.05
 )
 
 // Canary is the start of a few training items with the model's scores for them. A bench that has
@@ -40,7 +41,7 @@ func (t *trainer) newCanary(p *Pipeline, entries []entry) (c Canary, err error) 
 			err = errUnlocked
 		}
 	}
-	c.Tolerance = math.Hypot(3*c.distance(again), canaryShift/p.Readout.Sharpness)
+	c.Tolerance = math.Hypot(3*c.distance(again), min(canaryShift/p.Readout.Sharpness, canaryScore))
 	return c, err
 }
 

@@ -62,11 +62,12 @@ type Listener struct {
 	rate      int // of the resampler's input
 	resampler *cochlea.Resampler
 	values    []float32 // the sequence so far
+	low, high float32   // of its samples as they came: resampling would make an offset ring at the ends
 	problem   error
 }
 
 // NewListener waits for a first sequence.
-func NewListener(front Front) *Listener { return &Listener{front: front} }
+func NewListener(front Front) *Listener { return &Listener{front: front, low: largest, high: -largest} }
 
 // Write takes the next rows of a sequence. Its errors mean that the data is of the wrong kind
 // altogether; what is wrong with only this sequence waits for End.
@@ -99,7 +100,14 @@ func (l *Listener) writeSound(values []float64, rate int) error {
 		if !(math.Abs(v) <= largest) {
 			return errors.New("it has a sample that is not a finite number")
 		}
-		samples[i] = float32(v)
+		x := float32(v)
+		samples[i] = x
+		if x < l.low {
+			l.low = x
+		}
+		if x > l.high {
+			l.high = x
+		}
 	}
 	if l.values = l.resampler.Write(l.values, samples); len(l.values) > api.MaxSeconds*l.front.Rate {
 		return fmt.Errorf("it is longer than the limit of %d s: cut it into pieces", api.MaxSeconds)
@@ -125,15 +133,21 @@ func (l *Listener) End() (Item, error) {
 	if l.resampler != nil {
 		l.values = l.resampler.Flush(l.values)
 	}
-	values, problem := l.values, l.problem
-	l.values, l.problem = nil, nil
+	values, problem, swing := l.values, l.problem, l.high-l.low
+	l.values, l.problem, l.low, l.high = nil, nil, largest, -largest
 	switch {
 	case problem != nil:
 		return Item{}, problem
 	case l.front.Rate == 0:
 		return seriesItem(values, l.front.Channels)
+	case len(values) == 0:
+		return Item{}, errors.New("it is empty")
+	case len(values) < minFrames*(l.front.Rate/frameRate):
+		return Item{}, fmt.Errorf("it is shorter than %d ms", minFrames*1000/frameRate)
+	case swing < 2*silence:
+		return Item{}, errors.New("it is silent")
 	}
-	return l.front.hear(values)
+	return l.front.hear(values), nil
 }
 
 // seriesItem drops the empty rows that pad a sequence's end, and fills each other gap with the value before it.

@@ -1,8 +1,6 @@
 package classify
 
 import (
-	"errors"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -28,36 +26,27 @@ const (
 )
 
 // hear makes an item of a whole recording at the ear's rate. It changes the samples.
-func (f Front) hear(samples []float32) (Item, error) {
+func (f Front) hear(samples []float32) Item {
 	hop := f.Rate / frameRate
-	if len(samples) == 0 {
-		return Item{}, errors.New("it is empty")
-	}
-	if len(samples) < minFrames*hop {
-		return Item{}, fmt.Errorf("it is shorter than %d ms", minFrames*1000/frameRate)
-	}
-	offset, peak := offsetAndPeak(samples)
-	if peak < silence {
-		return Item{}, errors.New("it is silent")
-	}
 	ear := cochlea.NewEar(f.Rate, hop)
 	if f.Paper {
 		frames := ear.Hear(nil, padded(samples, f.Rate))
-		return Item{Frames: frames, Weights: evenWeights(len(frames) / f.Channels)}, nil
+		return Item{Frames: frames, Weights: evenWeights(len(frames) / f.Channels)}
 	}
+	offset, peak := offsetAndPeak(samples)
 	for i, x := range samples {
 		samples[i] = (x - offset) / peak * level
 	}
 	loud := loudness(samples, f.Rate)
 	from, to := sounding(loud)
 	start := max(from-leadIn, 0)
-	frames := ear.Hear(nil, samples[start*hop:to*hop])
+	frames := ear.Hear(make([]float32, 0, (to-start)*f.Channels*channelsPerCosine), samples[start*hop:to*hop])
 	width := len(frames) / (to - start)
 	item := Item{Frames: outlines(frames[(from-start)*width:], width, f.Channels)}
 	for _, l := range loud[from:to] {
 		item.Weights = append(item.Weights, float32(math.Sqrt(l)))
 	}
-	return item, nil
+	return item
 }
 
 func offsetAndPeak(samples []float32) (offset, peak float32) {
@@ -71,7 +60,7 @@ func offsetAndPeak(samples []float32) (offset, peak float32) {
 		}
 	}
 	offset = float32(sum / float64(len(samples)))
-	return offset, max(high-offset, offset-low)
+	return offset, max(high-offset, offset-low, 1/largest)
 }
 
 // padded puts a shorter recording at a random place among zeros. The recording itself is the seed,
@@ -133,7 +122,7 @@ func outlines(frames []float32, width, count int) []float32 {
 		}
 	}
 	kernel.Scale(cosines.Row(0), math.Sqrt(0.5)) // the same norm as the others
-	var out []float32
+	out := make([]float32, 0, len(frames)/width*count)
 	roots, strongest := make([]float64, width), 0.0
 	for frame := range slices.Chunk(frames, width) {
 		total := 0.0

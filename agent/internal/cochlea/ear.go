@@ -26,18 +26,14 @@ const (
 	hiss = 1e-12
 )
 
-// control is one automatic gain control, coupled to the neighbouring channels.
-type control struct {
-	state, next []float32
-	drive, keep float32
-}
-
 // Ear is the state of one listener.
 type Ear struct {
 	channels, decimation int
 
 	chain         []kernel.Sections
-	controls      [len(controls)]control
+	controls      kernel.Controls
+	gains         [2][]float32 // the controls' states: that of turn is read, and the other written
+	turn          uint8
 	taps          []float32
 	first, second []float32 // the low-pass
 	rate          float32
@@ -56,10 +52,13 @@ func NewEar(rate, decimation int) *Ear {
 		channels:   len(stages) - frontStages,
 		decimation: decimation,
 		chain:      make([]kernel.Sections, blocks),
-		taps:       make([]float32, lanes, lanes+frontStages),
+		taps:       make([]float32, lanes, lanes+kernel.EarLanes),
 		first:      make([]float32, lanes),
 		second:     make([]float32, lanes),
 		rate:       float32(fraction(smoothing * float64(decimation))),
+	}
+	for i := range e.gains {
+		e.gains[i] = make([]float32, len(controls)*kernel.ControlStride(lanes))
 	}
 	gain := 1.0
 	for i, s := range stages {
@@ -71,10 +70,7 @@ func NewEar(rate, decimation int) *Ear {
 	}
 	for i, c := range controls {
 		moved := fraction(c.seconds * float64(rate))
-		e.controls[i] = control{
-			state: make([]float32, lanes+2), next: make([]float32, lanes+2),
-			drive: float32(moved / c.target), keep: float32((1 - moved) / 3),
-		}
+		e.controls[i].Drive, e.controls[i].Keep = float32(moved/c.target), float32((1-moved)/3)
 	}
 	return e
 }
@@ -105,12 +101,12 @@ func (e *Ear) advance(x float32) {
 		// Slaney's toolbox, and so every published figure, blanks the front stages once a frame.
 		clear(e.taps[:frontStages])
 	}
-	last := frontStages + e.channels
-	for i := range e.controls {
-		c := &e.controls[i]
-		kernel.Adapt(e.taps, c.next, c.state, c.drive, c.keep)
-		c.next[0], c.next[last+1] = c.next[1], c.next[last] // each end is its own neighbour
-		c.state, c.next = c.next, c.state
+	next := e.gains[e.turn^1]
+	kernel.Adapt(e.taps, next, e.gains[e.turn], &e.controls)
+	e.turn ^= 1
+	for first := kernel.EarLanes; first < len(next); first += kernel.ControlStride(len(e.taps)) {
+		end := first + frontStages + e.channels
+		next[first-1], next[end] = next[first], next[end-1] // each end is its own neighbour
 	}
 	kernel.Smooth(e.second, e.first, e.taps[frontStages-1:cap(e.taps)], e.rate)
 }

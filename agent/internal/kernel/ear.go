@@ -37,16 +37,26 @@ func Cascade(taps []float32, chain []Sections, x float32) {
 	}
 }
 
-// Adapt applies one gain control to x in place and writes its next state. The states have a
-// neighbour at each end, so that channel i is at i+1:
+// Controls are the coefficients of four gain controls in series.
+type Controls [4]struct{ Drive, Keep float32 }
+
+// ControlStride is the distance between the controls' states. Within each, channel i is at EarLanes+i,
+// which leaves room for a neighbour at both ends and keeps the vectors aligned.
+func ControlStride(channels int) int { return channels + 2*EarLanes }
+
+// Adapt applies each gain control in turn to x, in place, and writes its next state:
 //
-//	x[i] *= 1 - state[i+1]
-//	next[i+1] = min(drive·x[i] + keep·(state[i] + state[i+1] + state[i+2]), 0.9)
-func Adapt(x, next, state []float32, drive, keep float32) {
-	next, state = next[:len(x)+2], state[:len(x)+2]
-	for i := adaptVector(x, next, state, drive, keep, earLimit); i < len(x); i++ {
-		x[i] -= x[i] * state[i+1]
-		next[i+1] = min(drive*x[i]+keep*(state[i]+state[i+1]+state[i+2]), earLimit)
+//	x[i] *= 1 - state[i]
+//	next[i] = min(Drive·x[i] + Keep·(state[i-1] + state[i] + state[i+1]), 0.9)
+func Adapt(x, next, state []float32, controls *Controls) {
+	stride := ControlStride(len(x))
+	next, state = next[:len(controls)*stride], state[:len(controls)*stride]
+	for i := adaptVector(x, next, state, controls, earLimit); i < len(x); i++ {
+		for k, c := range controls {
+			at := k*stride + EarLanes + i
+			x[i] -= x[i] * state[at]
+			next[at] = min(c.Drive*x[i]+c.Keep*(state[at-1]+state[at]+state[at+1]), earLimit)
+		}
 	}
 }
 

@@ -53,7 +53,18 @@ test:
 	VZEROUPPER
 	RET
 
-// func adaptVector(x, next, state []float32, drive, keep, limit float32) (done int)
+// CONTROL applies one gain control to Y0. from and to address its state and its next.
+#define CONTROL(from, to, drive, keep) \
+	VMOVUPS      32 from, Y1   \
+	VFNMADD231PS Y1, Y0, Y0    \
+	VADDPS       28 from, Y1, Y1 \
+	VADDPS       36 from, Y1, Y1 \
+	VMULPS       keep, Y1, Y1  \
+	VFMADD231PS  drive, Y0, Y1 \
+	VMINPS       Y2, Y1, Y1    \
+	VMOVUPS      Y1, 32 to
+
+// func adaptVector(x, next, state []float32, controls *Controls, limit float32) (done int)
 TEXT ·adaptVector(SB), NOSPLIT, $0-96
 	MOVQ $0, done+88(FP)
 	CMPB ·level(SB), $const_plain
@@ -65,30 +76,36 @@ vector:
 	MOVQ         x_len+8(FP), CX
 	MOVQ         next_base+24(FP), DX
 	MOVQ         state_base+48(FP), SI
-	VBROADCASTSS drive+72(FP), Y5
-	VBROADCASTSS keep+76(FP), Y6
-	VBROADCASTSS limit+80(FP), Y7
+	MOVQ         controls+72(FP), AX
+	VBROADCASTSS limit+80(FP), Y2
+	VBROADCASTSS 0(AX), Y4
+	VBROADCASTSS 4(AX), Y5
+	VBROADCASTSS 8(AX), Y6
+	VBROADCASTSS 12(AX), Y7
+	VBROADCASTSS 16(AX), Y8
+	VBROADCASTSS 20(AX), Y9
+	VBROADCASTSS 24(AX), Y10
+	VBROADCASTSS 28(AX), Y11
+	LEAQ         64(CX*4), AX // ControlStride in bytes
+	LEAQ         (AX)(AX*2), BX
 	ANDQ         $-8, CX
 	MOVQ         CX, done+88(FP)
-	XORQ         AX, AX
 	JMP          test
 
 loop:
-	VMOVUPS      (DI)(AX*4), Y0
-	VMOVUPS      4(SI)(AX*4), Y1
-	VFNMADD231PS Y1, Y0, Y0
-	VMOVUPS      Y0, (DI)(AX*4)
-	VADDPS       (SI)(AX*4), Y1, Y1
-	VADDPS       8(SI)(AX*4), Y1, Y1
-	VMULPS       Y5, Y0, Y0
-	VFMADD231PS  Y6, Y1, Y0
-	VMINPS       Y7, Y0, Y0
-	VMOVUPS      Y0, 4(DX)(AX*4)
-	ADDQ         $8, AX
+	VMOVUPS (DI), Y0
+	CONTROL((SI), (DX), Y4, Y5)
+	CONTROL((SI)(AX*1), (DX)(AX*1), Y6, Y7)
+	CONTROL((SI)(AX*2), (DX)(AX*2), Y8, Y9)
+	CONTROL((SI)(BX*1), (DX)(BX*1), Y10, Y11)
+	VMOVUPS Y0, (DI)
+	ADDQ    $32, DI
+	ADDQ    $32, SI
+	ADDQ    $32, DX
 
 test:
-	CMPQ AX, CX
-	JLT  loop
+	SUBQ $8, CX
+	JGE  loop
 	VZEROUPPER
 	RET
 

@@ -40,15 +40,22 @@ func TestCascadeIsAChainOfFilters(t *testing.T) {
 func TestAdapt(t *testing.T) {
 	atEachLevel(t, func(t *testing.T, rng *rand.Rand) {
 		for _, n := range sizes {
-			in, state := generate(n, rng.Float32), fenced(t, generate(n+2, rng.Float32))
-			x, next := fenced(t, slices.Clone(in)), fenced(t, make([]float32, n+2))
-			Adapt(x, next, state, 2, 0.3)
-			for i := range x {
-				want := float64(in[i] * (1 - state[i+1]))
-				expectNear(t, x[i], want, "output", i, "of", n)
-				expectNear(t, next[i+1], min(2*want+0.3*float64(state[i]+state[i+1]+state[i+2]), 0.9), "state", i, "of", n)
+			controls, stride := Controls{{2, 0.3}, {1, 0.2}, {0.5, 0.1}, {3, 0.05}}, ControlStride(n)
+			in, state := generate(n, rng.Float32), fenced(t, generate(4*stride, rng.Float32))
+			x, next := fenced(t, slices.Clone(in)), fenced(t, make([]float32, 4*stride))
+			Adapt(x, next, state, &controls)
+			want := make([]float64, len(next))
+			for i, v := range in {
+				for k, c := range controls {
+					at := k*stride + EarLanes + i
+					v *= 1 - state[at]
+					want[at] = float64(min(c.Drive*v+c.Keep*(state[at-1]+state[at]+state[at+1]), 0.9))
+				}
+				expectNear(t, x[i], float64(v), "output", i, "of", n)
 			}
-			expect(t, []float32{next[0], next[n+1]}, []float32{0, 0}, "the ends")
+			for at := range want {
+				expectNear(t, next[at], want[at], "state", at, "for", n)
+			}
 		}
 	})
 }

@@ -1,4 +1,4 @@
-//go:build amd64
+//go:build amd64 || arm
 
 package kernel
 
@@ -6,7 +6,7 @@ package kernel
 func cascadeVector(taps []float32, chain []Sections, x, floor float32) (done int)
 
 //go:noescape
-func adaptVector(x, next, state []float32, drive, keep, limit float32) (done int)
+func adaptVector(x, next, state []float32, controls *Controls, limit float32) (done int)
 
 //go:noescape
 func smoothVector(second, first, x []float32, rate, floor float32) (done int)

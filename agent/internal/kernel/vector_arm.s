@@ -598,3 +598,183 @@ term:
 	SUB.S $4, R0
 	BNE columns
 	RET
+
+// The loads follow the order of the fields of Sections.
+TEXT ·cascadeVector(SB), NOSPLIT, $0-36
+	MOVW chain_len+16(FP), R0
+	SPAN(1, done+32(FP))
+	MOVW taps_base+0(FP), R1
+	MOVW chain_base+12(FP), R2
+	MOVW x+24(FP), R3
+	WORD $0xeea03b10 // vdup.32 q0, r3 // the input of the next four sections
+	MOVW floor+28(FP), R3
+	WORD $0xeeae3b90 // vdup.32 q15, r3
+	WORD $0xf2c0c050 // vmov.i32 q14, #0
+loop:
+	// Timed: Cascade, 8 sections
+	MOVW R2, R3
+	WORD $0xf422228d // vld1.32 {d2-d5}, [r2]! // s1
+	WORD $0xf422628d // vld1.32 {d6-d9}, [r2]! // s2
+	WORD $0xf2fc0cc2 // vext.32 q8, q14, q1, #3 // the running sum of s1 gives the outputs
+	WORD $0xf2fc2cc4 // vext.32 q9, q14, q2, #3
+	WORD $0xf2400dc2 // vadd.f32 q8, q8, q1
+	WORD $0xf2422dc4 // vadd.f32 q9, q9, q2
+	WORD $0xf462428d // vld1.32 {d20-d23}, [r2]! // Zero1
+	WORD $0xf2411da0 // vadd.f32 d17, d17, d16
+	WORD $0xf2433da2 // vadd.f32 d19, d19, d18
+	WORD $0xf462828d // vld1.32 {d24-d27}, [r2]! // Zero2
+	WORD $0xf2400dc0 // vadd.f32 q8, q8, q0
+	WORD $0xf3bc0c61 // vdup.32 q0, d17[1]
+	WORD $0xf2422dc0 // vadd.f32 q9, q9, q0
+	WORD $0xf2202dc2 // vsub.f32 q1, q8, q1 // the inputs
+	WORD $0xf2224dc4 // vsub.f32 q2, q9, q2
+	WORD $0xf3bc0c63 // vdup.32 q0, d19[1]
+	WORD $0xf2046dd2 // vmla.f32 q3, q10, q1
+	WORD $0xf2068dd4 // vmla.f32 q4, q11, q2
+	WORD $0xf308add2 // vmul.f32 q5, q12, q1
+	WORD $0xf30acdd4 // vmul.f32 q6, q13, q2
+	WORD $0xf462428d // vld1.32 {d20-d23}, [r2]! // Pole1
+	WORD $0xf462828d // vld1.32 {d24-d27}, [r2]! // Pole2
+	WORD $0xf422228d // vld1.32 {d2-d5}, [r2]! // TapGain
+	WORD $0xf2246df0 // vmls.f32 q3, q10, q8
+	WORD $0xf2268df2 // vmls.f32 q4, q11, q9
+	WORD $0xf228adf0 // vmls.f32 q5, q12, q8
+	WORD $0xf22acdf2 // vmls.f32 q6, q13, q9
+	WORD $0xf3022d70 // vmul.f32 q1, q1, q8
+	WORD $0xf3044d72 // vmul.f32 q2, q2, q9
+	WORD $0xf2022f6e // vmax.f32 q1, q1, q15
+	WORD $0xf2044f6e // vmax.f32 q2, q2, q15
+	WORD $0xf403628d // vst1.32 {d6-d9}, [r3]!
+	WORD $0xf403a28f // vst1.32 {d10-d13}, [r3]
+	WORD $0xf401228d // vst1.32 {d2-d5}, [r1]!
+	// End
+	SUB.S $1, R0
+	BNE loop
+	RET
+
+TEXT ·adaptVector(SB), NOSPLIT, $0-48
+	MOVW x_len+4(FP), R0
+	ADD $16, R0, R6
+	SLL $2, R6 // ControlStride in bytes
+	SPAN(8, done+44(FP))
+	MOVW x_base+0(FP), R1
+	MOVW next_base+12(FP), R7
+	MOVW state_base+24(FP), R8
+	MOVW controls+36(FP), R2
+	WORD $0xf422028f // vld1.32 {d0-d3}, [r2]
+	MOVW limit+40(FP), R2
+	WORD $0xeea82b10 // vdup.32 q4, r2
+loop:
+	// Timed: Adapt, 8 channels of four controls
+	ADD $28, R8, R3
+	ADD $36, R8, R5
+	ADD $32, R8
+	ADD $32, R7
+	MOVW R8, R4
+	MOVW R7, R2
+	WORD $0xf421428f // vld1.32 {d4-d7}, [r1]
+	WORD $0xf4640286 // vld1.32 {d16-d19}, [r4], r6
+	WORD $0xf4634286 // vld1.32 {d20-d23}, [r3], r6
+	WORD $0xf4658286 // vld1.32 {d24-d27}, [r5], r6
+	WORD $0xf2244d70 // vmls.f32 q2, q2, q8
+	WORD $0xf2266d72 // vmls.f32 q3, q3, q9
+	WORD $0xf2444de8 // vadd.f32 q10, q10, q12
+	WORD $0xf2466dea // vadd.f32 q11, q11, q13
+	WORD $0xf2400de4 // vadd.f32 q8, q8, q10
+	WORD $0xf2422de6 // vadd.f32 q9, q9, q11
+	WORD $0xf3e44940 // vmul.f32 q10, q2, d0[0]
+	WORD $0xf3e66940 // vmul.f32 q11, q3, d0[0]
+	WORD $0xf3e041e0 // vmla.f32 q10, q8, d0[1]
+	WORD $0xf3e261e0 // vmla.f32 q11, q9, d0[1]
+	WORD $0xf2644fc8 // vmin.f32 q10, q10, q4
+	WORD $0xf2666fc8 // vmin.f32 q11, q11, q4
+	WORD $0xf4424286 // vst1.32 {d20-d23}, [r2], r6
+	WORD $0xf4640286 // vld1.32 {d16-d19}, [r4], r6
+	WORD $0xf4634286 // vld1.32 {d20-d23}, [r3], r6
+	WORD $0xf4658286 // vld1.32 {d24-d27}, [r5], r6
+	WORD $0xf2244d70 // vmls.f32 q2, q2, q8
+	WORD $0xf2266d72 // vmls.f32 q3, q3, q9
+	WORD $0xf2444de8 // vadd.f32 q10, q10, q12
+	WORD $0xf2466dea // vadd.f32 q11, q11, q13
+	WORD $0xf2400de4 // vadd.f32 q8, q8, q10
+	WORD $0xf2422de6 // vadd.f32 q9, q9, q11
+	WORD $0xf3e44941 // vmul.f32 q10, q2, d1[0]
+	WORD $0xf3e66941 // vmul.f32 q11, q3, d1[0]
+	WORD $0xf3e041e1 // vmla.f32 q10, q8, d1[1]
+	WORD $0xf3e261e1 // vmla.f32 q11, q9, d1[1]
+	WORD $0xf2644fc8 // vmin.f32 q10, q10, q4
+	WORD $0xf2666fc8 // vmin.f32 q11, q11, q4
+	WORD $0xf4424286 // vst1.32 {d20-d23}, [r2], r6
+	WORD $0xf4640286 // vld1.32 {d16-d19}, [r4], r6
+	WORD $0xf4634286 // vld1.32 {d20-d23}, [r3], r6
+	WORD $0xf4658286 // vld1.32 {d24-d27}, [r5], r6
+	WORD $0xf2244d70 // vmls.f32 q2, q2, q8
+	WORD $0xf2266d72 // vmls.f32 q3, q3, q9
+	WORD $0xf2444de8 // vadd.f32 q10, q10, q12
+	WORD $0xf2466dea // vadd.f32 q11, q11, q13
+	WORD $0xf2400de4 // vadd.f32 q8, q8, q10
+	WORD $0xf2422de6 // vadd.f32 q9, q9, q11
+	WORD $0xf3e44942 // vmul.f32 q10, q2, d2[0]
+	WORD $0xf3e66942 // vmul.f32 q11, q3, d2[0]
+	WORD $0xf3e041e2 // vmla.f32 q10, q8, d2[1]
+	WORD $0xf3e261e2 // vmla.f32 q11, q9, d2[1]
+	WORD $0xf2644fc8 // vmin.f32 q10, q10, q4
+	WORD $0xf2666fc8 // vmin.f32 q11, q11, q4
+	WORD $0xf4424286 // vst1.32 {d20-d23}, [r2], r6
+	WORD $0xf4640286 // vld1.32 {d16-d19}, [r4], r6
+	WORD $0xf4634286 // vld1.32 {d20-d23}, [r3], r6
+	WORD $0xf4658286 // vld1.32 {d24-d27}, [r5], r6
+	WORD $0xf2244d70 // vmls.f32 q2, q2, q8
+	WORD $0xf2266d72 // vmls.f32 q3, q3, q9
+	WORD $0xf2444de8 // vadd.f32 q10, q10, q12
+	WORD $0xf2466dea // vadd.f32 q11, q11, q13
+	WORD $0xf2400de4 // vadd.f32 q8, q8, q10
+	WORD $0xf2422de6 // vadd.f32 q9, q9, q11
+	WORD $0xf3e44943 // vmul.f32 q10, q2, d3[0]
+	WORD $0xf3e66943 // vmul.f32 q11, q3, d3[0]
+	WORD $0xf3e041e3 // vmla.f32 q10, q8, d3[1]
+	WORD $0xf3e261e3 // vmla.f32 q11, q9, d3[1]
+	WORD $0xf2644fc8 // vmin.f32 q10, q10, q4
+	WORD $0xf2666fc8 // vmin.f32 q11, q11, q4
+	WORD $0xf4424286 // vst1.32 {d20-d23}, [r2], r6
+	WORD $0xf401428d // vst1.32 {d4-d7}, [r1]!
+	// End
+	SUB.S $8, R0
+	BNE loop
+	RET
+
+TEXT ·smoothVector(SB), NOSPLIT, $0-48
+	MOVW second_len+4(FP), R0
+	SPAN(8, done+44(FP))
+	MOVW second_base+0(FP), R1
+	MOVW first_base+12(FP), R2
+	MOVW x_base+24(FP), R3
+	ADD $4, R3, R4
+	MOVW rate+36(FP), R5
+	WORD $0xeea05b10 // vdup.32 q0, r5
+	MOVW floor+40(FP), R5
+	WORD $0xeea25b10 // vdup.32 q1, r5
+loop:
+	// Timed: Smooth, 8 channels
+	WORD $0xf423428d // vld1.32 {d4-d7}, [r3]!
+	WORD $0xf464028d // vld1.32 {d16-d19}, [r4]!
+	WORD $0xf462428f // vld1.32 {d20-d23}, [r2]
+	WORD $0xf461828f // vld1.32 {d24-d27}, [r1]
+	WORD $0xf2244d60 // vsub.f32 q2, q2, q8
+	WORD $0xf2266d62 // vsub.f32 q3, q3, q9
+	WORD $0xf2640de8 // vsub.f32 q8, q10, q12
+	WORD $0xf2662dea // vsub.f32 q9, q11, q13
+	WORD $0xf2044f42 // vmax.f32 q2, q2, q1
+	WORD $0xf2066f42 // vmax.f32 q3, q3, q1
+	WORD $0xf2408dd0 // vmla.f32 q12, q8, q0
+	WORD $0xf242add0 // vmla.f32 q13, q9, q0
+	WORD $0xf2244d64 // vsub.f32 q2, q2, q10
+	WORD $0xf2266d66 // vsub.f32 q3, q3, q11
+	WORD $0xf2444d50 // vmla.f32 q10, q2, q0
+	WORD $0xf2466d50 // vmla.f32 q11, q3, q0
+	WORD $0xf441828d // vst1.32 {d24-d27}, [r1]!
+	WORD $0xf442428d // vst1.32 {d20-d23}, [r2]!
+	// End
+	SUB.S $8, R0
+	BNE loop
+	RET
