@@ -1,10 +1,13 @@
 // A plugin for QEMU 7 and 8 that counts the instructions that a Go program executes, by function.
 //
 // The twin stands for the fabric, so its work is counted apart. It shares kernels and library
-// functions with the agent: those are charged to whichever of the two last ran on that thread.
+// functions with the agent: those are charged to whichever last ran on that thread.
 // The runtime's own work (scheduling, allocation, collection) is always charged to the agent.
 //
-// At exit it logs a line for each translated block: agent's instructions, twin's, function.
+// The readout's solves are counted apart in the same way, since their number does not follow the rows.
+//
+// At exit it logs a line for each translated block: instructions for the agent, for the twin and for
+// solves, and the function.
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -24,13 +27,13 @@ const char *qemu_plugin_insn_symbol(const struct qemu_plugin_insn *);
 void qemu_plugin_outs(const char *);
 int qemu_plugin_version = 1;
 
-enum owner { AGENT, TWIN, CALLER, RUNTIME };
+enum owner { AGENT, TWIN, SOLVE, CALLER, RUNTIME };
 
 struct block {
 	const char *function;
 	enum owner owner;
 	uint64_t length;
-	uint64_t runs[2]; // for AGENT and for TWIN; ./run lets only one thread run Go code at a time
+	uint64_t runs[CALLER]; // for each owner; ./run lets only one thread run Go code at a time
 	struct block *next;
 };
 
@@ -47,6 +50,7 @@ static bool helper(const char *name) {
 
 static enum owner owner_of(const char *function) {
 	if (strstr(function, "/board/twin")) return TWIN;
+	if (strstr(function, "/readout.(*Moments).")) return SOLVE;
 	if (strstr(function, "/internal/kernel.") || helper(function)) return CALLER;
 	if (strstr(function, "/lightloop/")) return AGENT;
 	return starts(function, "runtime.") ? RUNTIME : CALLER;
@@ -54,7 +58,7 @@ static enum owner owner_of(const char *function) {
 
 static void executed(unsigned cpu, void *data) {
 	struct block *b = data;
-	if (b->owner == AGENT || b->owner == TWIN) running = b->owner;
+	if (b->owner < CALLER) running = b->owner;
 	b->runs[b->owner == RUNTIME ? AGENT : running]++;
 }
 
@@ -71,8 +75,8 @@ static void translated(uint64_t id, struct qemu_plugin_tb *tb) {
 static void report(uint64_t id, void *unused) {
 	for (struct block *b = blocks; b; b = b->next) {
 		char line[256];
-		snprintf(line, sizeof line, "%" PRIu64 " %" PRIu64 " %.200s\n",
-			b->runs[AGENT] * b->length, b->runs[TWIN] * b->length, b->function);
+		snprintf(line, sizeof line, "%" PRIu64 " %" PRIu64 " %" PRIu64 " %.180s\n",
+			b->runs[AGENT] * b->length, b->runs[TWIN] * b->length, b->runs[SOLVE] * b->length, b->function);
 		qemu_plugin_outs(line);
 	}
 }
