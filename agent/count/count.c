@@ -50,7 +50,7 @@ static bool helper(const char *name) {
 
 static enum owner owner_of(const char *function) {
 	if (strstr(function, "/board/twin")) return TWIN;
-	if (strstr(function, "/readout.(*Moments).")) return SOLVE;
+	if (strstr(function, "/readout.(*Moments).") || strstr(function, "/kernel.(*product).")) return SOLVE;
 	if (strstr(function, "/internal/kernel.") || helper(function)) return CALLER;
 	if (strstr(function, "/lightloop/")) return AGENT;
 	return starts(function, "runtime.") ? RUNTIME : CALLER;
