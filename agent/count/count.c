@@ -2,7 +2,8 @@
 //
 // The twin stands for the fabric, so its work is counted apart. It shares kernels and library
 // functions with the agent: those are charged to whichever last ran on that thread.
-// The runtime's own work (scheduling, allocation, collection) is always charged to the agent.
+// The runtime's own work (scheduling, allocation, collection) is always charged to the agent, except
+// for its monitor thread, which wakes by the wall clock and so would measure only QEMU's slowness.
 //
 // The readout's solves are counted apart in the same way, since their number does not follow the rows.
 //
@@ -27,7 +28,7 @@ const char *qemu_plugin_insn_symbol(const struct qemu_plugin_insn *);
 void qemu_plugin_outs(const char *);
 int qemu_plugin_version = 1;
 
-enum owner { AGENT, TWIN, SOLVE, CALLER, RUNTIME };
+enum owner { AGENT, TWIN, SOLVE, CALLER, RUNTIME, MONITOR };
 
 struct block {
 	const char *function;
@@ -49,7 +50,9 @@ static bool helper(const char *name) {
 }
 
 static enum owner owner_of(const char *function) {
-	if (strstr(function, "/board/twin")) return TWIN;
+	if (strcmp(function, "runtime.sysmon") == 0) return MONITOR;
+	// Naming the longest kernels puts a thread right soon after another goroutine has had a turn.
+	if (strstr(function, "/board/twin") || strstr(function, "/kernel.Digitise")) return TWIN;
 	if (strstr(function, "/readout.(*Moments).") || strstr(function, "/kernel.(*product).")) return SOLVE;
 	if (strstr(function, "/internal/kernel.") || helper(function)) return CALLER;
 	if (strstr(function, "/lightloop/")) return AGENT;
@@ -58,7 +61,8 @@ static enum owner owner_of(const char *function) {
 
 static void executed(unsigned cpu, void *data) {
 	struct block *b = data;
-	if (b->owner < CALLER) running = b->owner;
+	if (b->owner < CALLER || b->owner == MONITOR) running = b->owner;
+	if (running == MONITOR) return;
 	b->runs[b->owner == RUNTIME ? AGENT : running]++;
 }
 
