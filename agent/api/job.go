@@ -9,16 +9,18 @@ type JobID struct {
 
 // Chunk is the argument of feed: the next rows of a job. NaN is a missing value.
 type Chunk struct {
-	Job   int64 `json:"job"`
-	Rows  Array `json:"rows"`
-	Start bool  `json:"start,omitempty"` // these rows begin another run or sequence
+	Job    int64 `json:"job"`
+	Rows   Array `json:"rows"`
+	Start  bool  `json:"start,omitempty"`  // these rows begin another run or sequence
+	Report bool  `json:"report,omitempty"` // a stream is to answer with its running score too
 	Item
 }
 
 // Answers acknowledges a chunk. Jobs that answer row by row fill it.
 type Answers struct {
-	Values *Array `json:"values,omitempty"` // predictions, one column a target, or states
-	Flags  []byte `json:"flags,omitempty"`  // a Flag for each row
+	Values  *Array   `json:"values,omitempty"` // predictions, one column a target, or states
+	Flags   []byte   `json:"flags,omitempty"`  // a Flag for each row
+	Running *Running `json:"running,omitempty"`
 	Intervals
 	Verdicts
 }

@@ -19,4 +19,6 @@ type Status struct {
 	Models      int       `json:"models"`
 	Connections int       `json:"connections"`
 	Jobs        []JobInfo `json:"jobs"`
+
+	Pipelines []PipelineStatus `json:"pipelines,omitempty"`
 }

@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -67,14 +68,18 @@ type Intervals struct {
 	Anomalies *Array `json:"anomalies,omitempty"`
 }
 
+// AnswerBytes is what the answers to one row count against MaxChunk. The three arrays together may
+// take half as much again, which a frame still holds.
+func AnswerBytes(targets int) int { return 16 * targets }
+
 // Running is how a stream has done so far. Every row in it was predicted before it was learned.
 type Running struct {
-	Rows      int64     `json:"rows"`
 	Learned   int64     `json:"learned"`
 	Passed    int64     `json:"passed"` // had targets, and were unfit to learn from
 	Scores    []Score   `json:"scores,omitempty"`
 	Covered   []float64 `json:"covered,omitempty"`    // for each score, the share of values inside their interval
 	ErrorRate *float64  `json:"error_rate,omitempty"` // of classes
+	Unsaved   string    `json:"unsaved,omitempty"`    // why the last save on the timer failed
 }
 
 // Forecast opens a job that is fed a series, and whose result is its continuation.
@@ -97,6 +102,7 @@ type Future struct {
 	Widths  Array              `json:"widths"`
 	Flag    Flag               `json:"flag"`    // of the last row of the data
 	Origins int                `json:"origins"` // earlier rows from which the methods were tried
+	Guessed bool               `json:"guessed"` // they were too few, so some widths rest on the model's score
 	NMSE    map[string]float64 `json:"nmse"`    // of each method tried, over all steps
 }
 
@@ -125,6 +131,15 @@ func RowClasses(targets []string) (column string, classes []string) {
 		classes = append(classes, class)
 	}
 	return column, classes
+}
+
+// Likeliest gives the class with the highest of the first values, or nothing if they are unknown.
+func Likeliest(classes []string, values []float64) string {
+	values = values[:len(classes)]
+	if best := slices.Index(values, slices.Max(values)); best >= 0 {
+		return classes[best]
+	}
+	return ""
 }
 
 // PipelineStatus is the state of a headless pipeline. Its counts of rows go on from its checkpoint.

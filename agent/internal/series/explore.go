@@ -48,5 +48,5 @@ func (e *Explorer) learn(c int, v float64) {
 	}
 	e.values[c].add(v)
 	e.roots[c].add(math.Sqrt(v - least))
-	e.scales[c] = Scale{least, most, e.values[c].mean(), math.Sqrt(e.values[c].variance()), e.roots[c].mean(), math.Sqrt(e.roots[c].variance())}
+	e.scales[c] = Scale{least, most, e.values[c].mean(), math.Sqrt(e.values[c].variance()), e.roots[c].mean(), math.Sqrt(e.roots[c].variance()), 0, 0}
 }

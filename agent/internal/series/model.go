@@ -81,7 +81,8 @@ func (m *Model) Check() error {
 		lags > 0 && lags <= api.MaxLags && m.Warmup >= 0 &&
 		len(m.Scales) == len(m.Shape.Columns()) && len(m.Readouts) == targets && len(m.Baselines) == targets
 	for _, s := range m.Scales {
-		sound = sound && allPresent(s.Least, s.Most, s.Mean, s.Deviation/4, s.RootMean, s.RootDeviation) && s.Least <= s.Most
+		sound = sound && allPresent(s.Least, s.Most, s.Mean, s.Deviation/4, s.RootMean, s.RootDeviation, s.Below/4, s.Above/4) &&
+			s.Least <= s.Most && s.Below >= 0 && s.Above >= 0
 	}
 	for t := 0; sound && t < targets; t++ {
 		r := m.Readouts[t]

@@ -16,6 +16,7 @@ type Predictor struct {
 // head is a Readout with its correction in integers, whose sums are exact on every CPU.
 type head struct {
 	Readout
+	baseline Weights
 	grid    Grid
 	weights []int32
 	unit    float64
@@ -25,7 +26,7 @@ type head struct {
 func NewPredictor(m *Model) *Predictor {
 	p := &Predictor{nodes: m.Design.Nodes}
 	for t, grid := range m.targetGrids() {
-		h := head{Readout: m.Readouts[t], grid: grid, unit: 1e-200}
+		h := head{Readout: m.Readouts[t], baseline: m.Baselines[t], grid: grid, unit: 1e-200}
 		for _, w := range h.Correction.Values {
 			h.unit = max(h.unit, math.Abs(w)/(1<<30))
 		}
@@ -56,6 +57,12 @@ func (p *Predictor) Predict(dst []float64, f Frame) {
 			dst[r*len(p.heads)+t] = h.grid.Middle + h.grid.Step*code
 		}
 	}
+}
+
+// Baseline is what the ridge on lags alone predicts for a target on row r of the frame.
+func (p *Predictor) Baseline(f Frame, r, target int) float64 {
+	h := &p.heads[target]
+	return h.grid.Middle + h.grid.Step*h.baseline.apply(f, r)
 }
 
 // apply weighs the unclipped lags of row r.

@@ -29,6 +29,9 @@ func (r *Runner) Reset() {
 	r.settling = 0
 }
 
+// Interrupt says that rows have gone missing, so the next ones are flagged as warming up.
+func (r *Runner) Interrupt() { r.settling = r.encoder.model.Warmup }
+
 // Run hands visit the features of rows of the given width, in order.
 func (r *Runner) Run(ctx context.Context, rows []float64, width int, visit func(Frame) error) error {
 	all := r.encoder.Encode(rows, width)

@@ -16,6 +16,8 @@ type Scale struct {
 	Deviation     float64 `json:"deviation"`
 	RootMean      float64 `json:"root_mean"` // of √(v − Least)
 	RootDeviation float64 `json:"root_deviation"`
+	Below         float64 `json:"below,omitempty"` // how far learning has widened the range downwards
+	Above         float64 `json:"above,omitempty"`
 }
 
 // margin widens the training range on each side, as a share of it, before values are clipped.
@@ -26,8 +28,9 @@ type Grid struct{ Middle, Step float64 }
 
 // Grid spreads the codes over the widened range.
 func (s Scale) Grid() Grid {
-	step := (s.Most - s.Least) * (0.5 + margin) / math.MaxInt16
-	return Grid{s.Least/2 + s.Most/2, max(step, 1e-150)}
+	least, most := s.Least-s.Below, s.Most+s.Above
+	step := (most - least) * (0.5 + margin) / math.MaxInt16
+	return Grid{least/2 + most/2, max(step, 1e-150)}
 }
 
 // Code is the nearest code to v. It fits an int16 only if v is in range.
@@ -101,7 +104,7 @@ func Profiles(ctx context.Context, d Data) ([]Profile, error) {
 	for c := range profiles {
 		profiles[c].Count = int(values[c].count)
 		profiles[c].Scale = Scale{fences[c].least, fences[c].most,
-			values[c].mean(), math.Sqrt(values[c].variance()), roots[c].mean(), math.Sqrt(roots[c].variance())}
+			values[c].mean(), math.Sqrt(values[c].variance()), roots[c].mean(), math.Sqrt(roots[c].variance()), 0, 0}
 	}
 	return profiles, err
 }

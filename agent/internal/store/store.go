@@ -1,6 +1,7 @@
 // Package store keeps the agent's state in one folder:
 //
 //	models/NAME.llm   one file a model
+//	learners/NAME     locked while a stream learns on that model
 //	spool/            the rows of running jobs
 //
 // A write is acknowledged only once it would survive a power cut, and one that fails leaves the
@@ -88,24 +89,30 @@ func (s *Store) Names() ([]string, error) {
 
 // Load reads and checks a model.
 func (s *Store) Load(name string) (*model.Model, error) {
+	m, _, err := s.LoadVersion(name)
+	return m, err
+}
+
+// LoadVersion also says which version of the model it read.
+func (s *Store) LoadVersion(name string) (*model.Model, Version, error) {
 	if err := CheckName(name); err != nil {
-		return nil, err
+		return nil, Absent, err
 	}
 	file, err := readFile(s.path(name))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, notFound(name)
+		return nil, Absent, notFound(name)
 	}
 	var m *model.Model
 	if err == nil {
 		m, err = model.Decode(file)
 	}
 	if api.CodeOf(err) == api.Damaged {
-		return nil, fmt.Errorf("model %q is damaged: %w; import a copy or train it again, with --force", name, err)
+		return nil, Absent, fmt.Errorf("model %q is damaged: %w; import a copy or train it again, with --force", name, err)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("model %q: %w", name, err)
+		return nil, Absent, fmt.Errorf("model %q: %w", name, err)
 	}
-	return m, nil
+	return m, versionOf(file), nil
 }
 
 func notFound(name string) error {
