@@ -71,13 +71,14 @@ type Result struct {
 	Board string   `json:"board"`
 	Notes []string `json:"notes,omitempty"`
 
-	Model      *ModelInfo `json:"model,omitempty"`
-	Scores     []Score    `json:"scores,omitempty"`
-	Trace      *Trace     `json:"trace,omitempty"`
-	Design     string     `json:"design,omitempty"` // in TOML, for a training that stores nothing
-	TuningRows int        `json:"tuning_rows,omitempty"`
-	Running    *Running   `json:"running,omitempty"`
-	Future     *Future    `json:"future,omitempty"`
+	Model      *ModelInfo   `json:"model,omitempty"`
+	Scores     []Score      `json:"scores,omitempty"`
+	Trace      *Trace       `json:"trace,omitempty"`
+	Design     string       `json:"design,omitempty"` // in TOML, for a training that stores nothing
+	TuningRows int          `json:"tuning_rows,omitempty"`
+	Running    *Running     `json:"running,omitempty"`
+	Future     *Future      `json:"future,omitempty"`
+	Sweep      *SweepResult `json:"sweep,omitempty"`
 	Classified
 }
 

@@ -16,6 +16,8 @@ const (
 	MaxMemory = 1_000_000_000
 	MaxLate   = 100_000
 	MaxSteps  = 10_000 // steps × targets in a forecast
+
+	MaxLiveBytes = 80 << 20 // of memory, for all streams and pipelines together
 )
 
 // Stream opens a job that answers as predict does, and may learn from each row afterwards.

@@ -42,9 +42,6 @@ type lesson struct {
 }
 
 func (s *Service) newKeeper(request api.Stream) (*keeper, error) {
-	if !request.Learn || request.New != nil && request.Model == "" {
-		return nil, nil
-	}
 	release, err := s.Store.Lease(request.Model)
 	if err != nil {
 		return nil, err

@@ -3,55 +3,80 @@ package job
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 
 	"github.com/lightloop/lightloop/agent/api"
 	"github.com/lightloop/lightloop/agent/internal/model"
 	"github.com/lightloop/lightloop/agent/internal/online"
+	"github.com/lightloop/lightloop/agent/internal/series"
 	"github.com/lightloop/lightloop/agent/internal/store"
 )
 
 // Live is a model at work for a stream or a pipeline: guarded by its canary, and saved as it learns.
 type Live struct {
-	*online.Engine
-	service *Service
-	name    string
-	version store.Version // that was loaded
-	warden  *warden
-	keeper  *keeper // nil unless it learns and has a name
+	*online.Engine // nil until it has a model
+	service        *Service
+	request        api.Stream
+	version        store.Version // that was loaded
+	bytes          int64         // of liveBytes
+	warden         *warden
+	keeper         *keeper // nil unless it learns and has a name
 }
 
-// Live loads a stored model. The caller closes it.
-func (s *Service) Live(ctx context.Context, request api.Stream) (*Live, error) {
-	request, err := request.Settled()
+// liveBytes is the memory promised to the streams and pipelines of this process.
+var liveBytes atomic.Int64
+
+// Live loads a stored model, with room for so many tracks. The caller closes it.
+func (s *Service) Live(ctx context.Context, request api.Stream, tracks int) (*Live, error) {
+	l, err := s.newLive(request) // first, so that the last learner's last save is the one loaded
 	if err != nil {
 		return nil, err
 	}
-	k, err := s.newKeeper(request) // first, so that the last learner's last save is the one loaded
-	if err != nil {
-		return nil, err
-	}
-	m, version, err := s.Store.LoadVersion(request.Model)
-	if err == nil && m.Series == nil {
+	var m *model.Model
+	if m, l.version, err = s.Store.LoadVersion(request.Model); err == nil && m.Series == nil {
 		err = errClassifier(request.Model)
 	}
-	if err != nil {
-		return nil, errors.Join(err, k.close())
+	if err == nil {
+		err = l.reserve(m.Series, tracks)
 	}
-	return s.bringToLife(ctx, request, m, version, k)
+	if err == nil {
+		err = l.start(ctx, m)
+	}
+	if err != nil {
+		return nil, errors.Join(err, l.Close())
+	}
+	return l, nil
 }
 
-// bringToLife takes over the keeper, which may be nil.
-func (s *Service) bringToLife(ctx context.Context, request api.Stream, m *model.Model, version store.Version, k *keeper) (*Live, error) {
-	l := &Live{service: s, name: request.Model, version: version, keeper: k}
-	var err error
-	if l.Engine, err = online.New(s.Loop, request, m.Series, m.Rows, m.Scores); err == nil {
-		l.warden, err = s.guard(ctx, request.Model, m)
+// newLive takes the model's lease, if it is to learn.
+func (s *Service) newLive(request api.Stream) (l *Live, err error) {
+	l = &Live{service: s}
+	if l.request, err = request.Settled(); err == nil && request.Learn && (request.New == nil || request.Model != "") {
+		l.keeper, err = s.newKeeper(l.request)
 	}
-	if err != nil {
-		return nil, errors.Join(err, k.close())
+	return l, err
+}
+
+func (l *Live) reserve(m *series.Model, tracks int) error {
+	bytes := online.Bytes(l.request, m, tracks)
+	if total := liveBytes.Add(bytes); total > api.MaxLiveBytes {
+		liveBytes.Add(-bytes)
+		return api.Errorf(api.Limit, "this needs %.1f MiB and other streams hold %.1f, past the limit of %d MiB for all: stop one, or use fewer nodes or sensors, or a shorter horizon or delay",
+			float64(bytes)/(1<<20), float64(total-bytes)/(1<<20), api.MaxLiveBytes>>20)
 	}
-	k.start(m, version)
-	return l, nil
+	l.bytes = bytes
+	return nil
+}
+
+func (l *Live) start(ctx context.Context, m *model.Model) (err error) {
+	if l.warden, err = l.service.guard(ctx, l.request.Model, m); err != nil {
+		return err
+	}
+	if l.Engine, err = online.New(l.service.Loop, l.request, m.Series, m.Rows, m.Scores); err != nil {
+		return err
+	}
+	l.keeper.start(m, l.version)
+	return nil
 }
 
 // Answer is the engine's, vouched for.
@@ -71,7 +96,7 @@ func (l *Live) Stale() bool {
 	if l.keeper != nil {
 		return l.keeper.stale()
 	}
-	stored, err := l.service.Store.Version(l.name)
+	stored, err := l.service.Store.Version(l.request.Model)
 	return err == nil && stored != l.version
 }
 
@@ -80,8 +105,11 @@ func (l *Live) SaveError() error { return l.keeper.lastError() }
 
 // Close saves what has been learned.
 func (l *Live) Close() error {
-	l.Flush()
-	l.keeper.offer(l.Engine)
+	defer liveBytes.Add(-l.bytes)
+	if l.Engine != nil {
+		l.Flush()
+		l.keeper.offer(l.Engine)
+	}
 	return l.keeper.close()
 }
 

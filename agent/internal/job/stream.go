@@ -8,73 +8,68 @@ import (
 	"github.com/lightloop/lightloop/agent/api"
 	"github.com/lightloop/lightloop/agent/internal/model"
 	"github.com/lightloop/lightloop/agent/internal/online"
-	"github.com/lightloop/lightloop/agent/internal/store"
 )
 
 // stream answers each row as it comes. It serves predict too.
 type stream struct {
-	service *Service
-	request api.Stream
-	shape   api.Shape
-	live    *Live
-	track   *online.Track
+	shape api.Shape
+	live  *Live // nil once closed
+	track *online.Track
+	rows  []float64
 
-	// Until a stream that starts from no model has one.
-	blank  *online.Blank
-	keeper *keeper
-	early  int64 // rows so far
-
-	rows []float64
+	// Until a stream that starts from no model has one, and a track.
+	blank *online.Blank
+	early int64 // rows so far
 }
 
 // Stream opens a job that answers each row with its predictions, intervals, anomaly scores and flag,
 // and may then learn from it.
-func (s *Service) Stream(ctx context.Context, request api.Stream) (Job, error) {
-	request, err := request.Settled()
-	if err != nil {
-		return nil, err
-	}
-	j := &stream{service: s, request: request}
+func (s *Service) Stream(ctx context.Context, request api.Stream) (_ Job, err error) {
+	j := new(stream)
 	if request.New != nil {
-		return j, j.startBlank()
+		if j.live, err = s.newLive(request); err != nil {
+			return nil, err
+		}
+		err = j.startBlank(*request.New)
+	} else {
+		if j.live, err = s.Live(ctx, request, 1); err != nil {
+			return nil, err
+		}
+		j.shape = j.live.Model().Shape
+		j.track, err = j.live.NewTrack()
 	}
-	if j.live, err = s.Live(ctx, request); err != nil {
-		return nil, err
-	}
-	j.shape = j.live.Model().Shape
-	if j.track, err = j.live.NewTrack(); err != nil {
+	if err != nil {
 		return nil, errors.Join(err, j.live.Close())
 	}
 	return j, nil
 }
 
-func (j *stream) startBlank() error {
-	j.shape = j.request.New.Shape
+func (j *stream) startBlank(blank api.Blank) error {
+	j.shape = blank.Shape
 	if err := j.shape.Check(); err != nil {
 		return err
 	}
-	design, err := drawDesign(j.request.New.Plan, len(j.shape.Inputs))
-	if err != nil {
-		return err
-	}
-	if j.blank, err = online.NewBlank(j.request, design); err != nil {
-		return err
-	}
-	if j.request.Model != "" {
-		if err := j.service.Store.CanSave(j.request.Model, false); err != nil {
+	if name := j.live.request.Model; name != "" {
+		if err := j.live.service.Store.CanSave(name, false); err != nil {
 			return err
 		}
 	}
-	j.keeper, err = j.service.newKeeper(j.request)
-	return err
+	design, err := drawDesign(blank.Plan, len(j.shape.Inputs))
+	if err != nil {
+		return err
+	}
+	if j.blank, err = online.NewBlank(j.live.request, design); err != nil {
+		return err
+	}
+	return j.live.reserve(j.blank.Outline(), 1)
 }
 
 func (j *stream) Feed(ctx context.Context, chunk api.Chunk) (api.Answers, error) {
 	targets, widths := len(j.shape.Targets), []int{len(j.shape.Columns())}
-	if j.request.Numbered {
+	if j.live.request.Numbered {
 		widths[0]++
 	}
-	if j.request.New == nil {
+	if j.live.request.New == nil {
 		widths = append(widths, len(j.shape.Inputs))
 	}
 	_, width, err := measure(chunk, api.AnswerBytes(targets), widths...)
@@ -88,7 +83,7 @@ func (j *stream) Feed(ctx context.Context, chunk api.Chunk) (api.Answers, error)
 	}
 	answers := api.Answers{Values: new(api.Floats(a.Predictions, targets)), Flags: a.Flags,
 		Intervals: api.Intervals{Widths: new(api.Floats(a.Widths, targets)), Anomalies: new(api.Floats(a.Anomalies, targets))}}
-	if chunk.Report && j.live != nil {
+	if chunk.Report && j.track != nil {
 		answers.Running = new(j.live.Running())
 		if err := j.live.SaveError(); err != nil {
 			answers.Running.Unsaved = err.Error()
@@ -98,7 +93,7 @@ func (j *stream) Feed(ctx context.Context, chunk api.Chunk) (api.Answers, error)
 }
 
 func (j *stream) answer(ctx context.Context, rows []float64, width int, start bool) (online.Answers, error) {
-	if j.live != nil {
+	if j.track != nil {
 		if start {
 			j.track.Restart()
 		}
@@ -125,16 +120,14 @@ func (j *stream) answer(ctx context.Context, rows []float64, width int, start bo
 
 // begin makes the model of a stream that had none.
 func (j *stream) begin(ctx context.Context) (err error) {
-	m := &model.Model{Board: j.service.Loop.Name()}
+	m := &model.Model{Board: j.live.service.Loop.Name()}
 	if m.Series, err = j.blank.Model(ctx); err != nil {
 		return err
 	}
-	if m.Canary, err = newCanary(ctx, j.service, m, j.blank.Sample()); err != nil {
+	if m.Canary, err = newCanary(ctx, j.live.service, m, j.blank.Sample()); err != nil {
 		return err
 	}
-	k := j.keeper
-	j.keeper = nil
-	if j.live, err = j.service.bringToLife(ctx, j.request, m, store.Absent, k); err != nil {
+	if err := j.live.start(ctx, m); err != nil {
 		return err
 	}
 	if j.track, err = j.live.NewTrack(); err != nil {
@@ -144,7 +137,7 @@ func (j *stream) begin(ctx context.Context) (err error) {
 }
 
 func (j *stream) Finish(context.Context, *Monitor) (api.Result, error) {
-	if j.live == nil {
+	if j.track == nil {
 		return api.Result{}, api.Errorf(api.BadData, "no model was made from the %d rows: a new one needs %d in which the inputs change, and two values of each target", j.early, online.ScaleRows)
 	}
 	live := j.live
@@ -158,5 +151,4 @@ func (j *stream) Close() {
 	if j.live != nil {
 		_ = j.live.Close()
 	}
-	_ = j.keeper.close()
 }

@@ -40,7 +40,7 @@ func NewBlank(request api.Stream, design reservoir.Design) (*Blank, error) {
 	targets := len(shape.Targets)
 	b := &Blank{shape: shape, design: design, columns: shape.TargetColumns(),
 		targets: make([][]float64, targets), last: slices.Repeat([]float64{math.NaN()}, targets)}
-	return b, admit(request, &series.Model{Shape: shape, Design: design})
+	return b, admit(request, b.Outline())
 }
 
 // Take answers a row of all the shape's columns with each target's last value, which is NaN at
@@ -73,6 +73,9 @@ func (b *Blank) classes() bool {
 	return classes != nil
 }
 
+// Outline is the model's shape and design, which is all that is known of it at first.
+func (b *Blank) Outline() *series.Model { return &series.Model{Shape: b.shape, Design: b.design} }
+
 // Sample is the input rows that the scales rest on.
 func (b *Blank) Sample() []float64 { return b.sample }
 
@@ -83,7 +86,8 @@ func Rows(columns []string, values []float64) series.Data {
 
 // Model repeats each target that is an input, and gives the mean of any other.
 func (b *Blank) Model(ctx context.Context) (*series.Model, error) {
-	m := &series.Model{Shape: b.shape, Design: b.design, Warmup: max(blankWarmup, b.design.Lags-1)}
+	m := b.Outline()
+	m.Warmup = max(blankWarmup, b.design.Lags-1)
 	if err := addScales(ctx, m, Rows(b.shape.Inputs, b.sample)); err != nil {
 		return nil, err
 	}

@@ -19,9 +19,6 @@ import (
 	"github.com/lightloop/lightloop/agent/internal/series"
 )
 
-// maxWaiting bounds the bytes of one track's rows that wait for their targets.
-const maxWaiting = 64 << 20
-
 // Engine runs one model for any number of tracks. One goroutine uses it, and them, at a time.
 type Engine struct {
 	loop    *reservoir.Loop
@@ -34,6 +31,7 @@ type Engine struct {
 	rmse      []float64 // that the model is known to have
 	gauge     gauge
 	learner   *learner // nil if it does not learn
+	schooling int64    // rows that a model from nothing must learn before its answers count
 	score     score
 
 	answers Answers
@@ -55,6 +53,9 @@ func New(loop *reservoir.Loop, request api.Stream, m *series.Model, rows int64, 
 	e := &Engine{loop: loop, request: request, columns: m.Shape.TargetColumns(), classes: classes != nil, rmse: Errors(m, scores),
 		gauge: newGauge(request.Coverage, m.Shape.Horizon+request.Late), score: newScore(len(m.Shape.Targets))}
 	e.adopt(m)
+	if rows == 0 {
+		e.schooling = int64(m.Layout().Lags.To)
+	}
 	if request.Learn {
 		e.learner = newLearner(m, rows, e.rmse, request.Memory)
 	}
@@ -67,10 +68,6 @@ func admit(request api.Stream, m *series.Model) error {
 		if (request.Late > 0 || request.Numbered) && slices.Contains(m.Shape.Inputs, target) {
 			return api.Errorf(api.Invalid, "the target %q is an input too, so it cannot come late", target)
 		}
-	}
-	if r := ringFor(request, m); r.bytes() > maxWaiting {
-		return api.Errorf(api.Limit, "%d rows waiting for their targets would take %d MiB, past the limit of %d: use a shorter horizon or delay, or fewer nodes",
-			r.rows, r.bytes()>>20, maxWaiting>>20)
 	}
 	return nil
 }
@@ -87,10 +84,16 @@ func Errors(m *series.Model, scores []api.Score) (errors []float64) {
 	return errors
 }
 
-// TrackBytes is roughly the memory that each track takes.
-func (e *Engine) TrackBytes() int64 {
+// Bytes is roughly the memory that an engine takes with so many tracks. It needs only the model's
+// shape and design.
+func Bytes(request api.Stream, m *series.Model, tracks int) int64 {
 	const buffers = 96 << 10
-	return buffers + 4*int64(len(e.model.Design.Mask)) + ringFor(e.request, e.model).bytes()
+	mask, width := int64(len(m.Design.Mask)), int64(m.Layout().Width())
+	bytes := 8*mask + int64(tracks)*(buffers+4*mask+ringFor(request, m).bytes())
+	if request.Learn {
+		bytes += 16 * width * width // the block's sums, the moments, and their factor
+	}
+	return bytes
 }
 
 // Model is the model that the next row will meet. It is never changed, only replaced.
@@ -160,6 +163,10 @@ func (e *Engine) run(ctx context.Context, t *Track, rows []float64, width int) e
 func (e *Engine) step(t *Track, f *series.Frame, r int, row []float64, at int) {
 	flag, slot := f.Flags[r], t.push()
 	t.waiting[slot].trusted = flag&(api.Warming|api.LockLost) == 0
+	t.waiting[slot].young = e.score.learned < e.schooling
+	if t.waiting[slot].young {
+		e.answers.Flags[at/len(e.columns)] |= api.Warming
+	}
 	claims := t.claimsAt(slot)
 	for i, column := range e.columns {
 		if column < len(row) && e.model.Shape.Horizon > 0 && series.Present(row[column]) {
@@ -191,6 +198,7 @@ func (e *Engine) observe(t *Track, row, anomalies []float64) {
 	}
 	slot, claimed := t.back(e.model.Shape.Horizon + late)
 	trusted, claims := t.waiting[slot].trusted, t.claimsAt(slot)
+	scored := trusted && !t.waiting[slot].young
 	known := false
 	for i, column := range e.columns {
 		actual := row[column]
@@ -203,10 +211,12 @@ func (e *Engine) observe(t *Track, row, anomalies []float64) {
 		known, anomalies[i] = true, math.Abs(actual-claims[i].Prediction)/claims[i].Width
 		if trusted {
 			t.Widths[i] = e.gauge.next(t.Widths[i], anomalies[i], t.steps[i])
+		}
+		if scored {
 			e.score.add(i, actual, claims[i], anomalies[i])
 		}
 	}
-	if known && trusted && e.classes {
+	if known && scored && e.classes {
 		e.score.classify(row, e.columns, claims)
 	}
 	if known && e.learner != nil {

@@ -51,8 +51,12 @@ type Track struct {
 	targets []stillness
 }
 
-// waiting says whether a row's claims count towards scores and intervals, and whether it is fit to learn from.
-type waiting struct{ trusted, fit bool }
+// waiting is what a row is good for.
+type waiting struct {
+	trusted bool // its states were sound, so its errors count
+	young   bool // but the model had learned too little to be scored
+	fit     bool // to learn from
+}
 
 // NewTrack starts a sensor's first run.
 func (e *Engine) NewTrack() (*Track, error) {
