@@ -64,7 +64,7 @@ func TestThePapersPipelineLearns(t *testing.T) {
 }
 
 func TestTrainingIsRepeatableAndItsCanaryNoticesAnotherBench(t *testing.T) {
-	loop, set := digitalLoop(t), collect(pair, 2, 40, echo)
+	loop, set := digitalLoop(t), collect(SoundFront(8000, false), 3, 30, glide(8000, 0.1))
 	m := train(t, loop, set, 40, api.TuneOff)
 	if !reflect.DeepEqual(m, train(t, loop, set, 40, api.TuneOff)) {
 		t.Error("the same seed gave another model")

@@ -37,6 +37,7 @@ type Setup struct {
 	Runs       int
 	Data, Plot string
 	Progress   func(api.Progress)
+	Note       func(format string, args ...any) // may be nil
 }
 
 // Report is a task's score over its runs. Error rates are fractions.

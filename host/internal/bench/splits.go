@@ -35,7 +35,9 @@ func scoreSplits(ctx context.Context, s Setup, groups map[string]int, runs [][]a
 		word.Group = groups[word.Place]
 		verdict, err := word.Send(ctx, job)
 		if verdict.Problem != "" {
-			unusable++
+			if unusable++; s.Note != nil {
+				s.Note("passed over %s: %s", word.Place, verdict.Problem)
+			}
 		}
 		return err
 	})
