@@ -36,9 +36,13 @@ func TestAppliance(t *testing.T) {
 	m.passTheDoctor()
 	m.surviveFaults()
 	m.train()
+	m.console("write /data/unsynced control")
 	m.cut()
 
 	m = r.boot("LOADED", "WATCHDOG_USEC=8000000") // not before, or its transfers would take the faults
+	if m.console("read /data/unsynced") == "control\n" {
+		t.Fatal("the power cut lost nothing, so it shows nothing")
+	}
 	m.matchTheTwin()
 	m.stopCleanly(token)
 	m.reachTheBiasDAC()

@@ -82,31 +82,30 @@ func (d *daemon) examine(ctx context.Context) (checkup api.Checkup, err error) {
 
 func (d *daemon) loadCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "load FILE",
-		Short: "Load a .bit or .bin into the fabric, as root and with the agent stopped",
-		Args:  cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			if err := agent.LoadBitstream(args[0]); err != nil {
-				return err
-			}
-			d.log.Info("loaded", "file", args[0])
-			return nil
-		},
+		Use:              "load FILE",
+		Short:            "Load a .bit or .bin into the fabric, as root and with the agent stopped",
+		Args:             cobra.ExactArgs(1),
+		PersistentPreRun: d.withoutSettings,
+		RunE:             func(_ *cobra.Command, args []string) error { return agent.LoadBitstream(args[0]) },
 	}
 }
 
 func (d *daemon) configCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "config",
-		Short: "Print the default settings, with their comments",
-		Args:  cobra.NoArgs,
-		// It reads no settings, so that it can help to mend them.
-		PersistentPreRun: func(*cobra.Command, []string) {},
+		Use:              "config",
+		Short:            "Print the default settings, with their comments",
+		Args:             cobra.NoArgs,
+		PersistentPreRun: d.withoutSettings,
 		RunE: func(command *cobra.Command, _ []string) error {
 			_, err := command.OutOrStdout().Write(defaults)
 			return err
 		},
 	}
+}
+
+// withoutSettings is for the commands that must work though the settings file is broken.
+func (d *daemon) withoutSettings(command *cobra.Command, _ []string) {
+	d.log = d.logger(command.ErrOrStderr())
 }
 
 // call makes one call to the running agent, on its socket.

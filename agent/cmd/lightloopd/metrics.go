@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"net"
 	"net/http"
 	"strings"
@@ -35,11 +34,15 @@ func serveMetrics(ctx context.Context, listener net.Listener, status statusColle
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
 	server := &http.Server{Handler: mux, ReadTimeout: scrapeLimit, WriteTimeout: scrapeLimit, MaxHeaderBytes: 8 << 10}
-	context.AfterFunc(ctx, func() { _ = server.Close() })
-	if err := server.Serve(netutil.LimitListener(listener, maxScrapers)); !errors.Is(err, http.ErrServerClosed) {
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(netutil.LimitListener(listener, maxScrapers)) }()
+	select {
+	case err := <-failed:
 		return err
+	case <-ctx.Done():
+		// Shutdown waits for a scrape, which may be reading the registers of the board about to close.
+		return server.Shutdown(context.WithoutCancel(ctx))
 	}
-	return nil
 }
 
 // statusCollector turns the agent's status into metrics, at each scrape.

@@ -3,10 +3,12 @@
 // Init is the first process of the emulated board, and stands in for systemd and udev. It mounts
 // the SD card, makes the root read-only, and starts the agent as an unprivileged user who has only
 // the fabric and the bias DAC. Then it runs each line from the console as root, and ends the answer
-// with a line "exit STATUS". Two commands are its own:
+// with a line "exit STATUS". These commands are its own:
 //
-//	notice  prints the agent's next message to systemd
-//	stop    sends the agent SIGTERM, and gives its exit status
+//	notice              prints the agent's next message to systemd
+//	read FILE           prints the file
+//	write FILE WORD...  writes a line for each word, and does not sync
+//	stop                sends the agent SIGTERM, and gives its exit status
 package main
 
 import (
@@ -33,23 +35,32 @@ func main() {
 	agent := startAgent()
 	fmt.Println("exit 0")
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
-		var command *exec.Cmd
+		status := 0
 		switch words := strings.Fields(lines.Text()); words[0] {
 		case "notice":
-			fmt.Printf("%s\nexit 0\n", <-notices)
-			continue
+			fmt.Println(<-notices)
+		case "read":
+			text, _ := os.ReadFile(words[1]) // a missing file prints as an empty one
+			fmt.Println(strings.TrimSpace(string(text)))
+		case "write":
+			check(os.WriteFile(words[1], []byte(strings.Join(words[2:], "\n")+"\n"), 0o644))
 		case "stop":
-			command = agent
-			check(command.Process.Signal(syscall.SIGTERM))
+			check(agent.Process.Signal(syscall.SIGTERM))
+			status = wait(agent)
 		default:
-			command = exec.Command("/"+words[0], words[1:]...)
+			command := exec.Command("/"+words[0], words[1:]...)
 			command.Env = []string{"TMPDIR=/run"}
 			command.Stdout, command.Stderr = os.Stdout, os.Stdout
 			check(command.Start())
+			status = wait(command)
 		}
-		_ = command.Wait() // the status tells
-		fmt.Println("exit", command.ProcessState.ExitCode())
+		fmt.Println("exit", status)
 	}
+}
+
+func wait(command *exec.Cmd) int {
+	_ = command.Wait() // the status tells
+	return command.ProcessState.ExitCode()
 }
 
 func mount() {
