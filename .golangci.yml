@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [shared, qemu, rtl, mqtt, trial]
+  build-tags: [shared, qemu, rtl, mqtt, python, trial]
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0
@@ -32,19 +32,19 @@ linters:
         # Within agent/internal, imports run down the order of docs/architecture.md. Each rule
         # names a package and all those below it, which may not import it.
         below-server:
-          files: ["**/agent/internal/{pipeline,job,store,model,online,classify,tune,surrogate,series,readout,cochlea,reservoir,bias,fabric,board,regs,kernel}/**", "!$test"]
+          files: ["**/agent/internal/{pipeline,job,store,model,forecast,online,classify,tune,surrogate,series,readout,cochlea,reservoir,bias,fabric,board,regs,kernel}/**", "!$test"]
           deny: [{ pkg: github.com/lightloop/lightloop/agent/internal/server, desc: imports run downwards }]
         below-pipeline:
-          files: ["**/agent/internal/{job,store,model,online,classify,tune,surrogate,series,readout,cochlea,reservoir,bias,fabric,board,regs,kernel}/**", "!$test"]
+          files: ["**/agent/internal/{job,store,model,forecast,online,classify,tune,surrogate,series,readout,cochlea,reservoir,bias,fabric,board,regs,kernel}/**", "!$test"]
           deny: [{ pkg: github.com/lightloop/lightloop/agent/internal/pipeline, desc: imports run downwards }]
         below-job:
-          files: ["**/agent/internal/{store,model,online,classify,tune,surrogate,series,readout,cochlea,reservoir,bias,fabric,board,regs,kernel}/**", "!$test"]
+          files: ["**/agent/internal/{store,model,forecast,online,classify,tune,surrogate,series,readout,cochlea,reservoir,bias,fabric,board,regs,kernel}/**", "!$test"]
           deny: [{ pkg: github.com/lightloop/lightloop/agent/internal/job, desc: imports run downwards }]
         below-store:
-          files: ["**/agent/internal/{model,online,classify,tune,surrogate,series,readout,cochlea,reservoir,bias,fabric,board,regs,kernel}/**", "!$test"]
+          files: ["**/agent/internal/{model,forecast,online,classify,tune,surrogate,series,readout,cochlea,reservoir,bias,fabric,board,regs,kernel}/**", "!$test"]
           deny: [{ pkg: github.com/lightloop/lightloop/agent/internal/store, desc: imports run downwards }]
         below-model:
-          files: ["**/agent/internal/{online,classify,tune,surrogate,series,readout,cochlea,reservoir,bias,fabric,board,regs,kernel}/**", "!$test"]
+          files: ["**/agent/internal/{forecast,online,classify,tune,surrogate,series,readout,cochlea,reservoir,bias,fabric,board,regs,kernel}/**", "!$test"]
           deny: [{ pkg: github.com/lightloop/lightloop/agent/internal/model, desc: imports run downwards }]
         below-online:
           files: ["**/agent/internal/{classify,tune,surrogate,series,readout,cochlea,reservoir,bias,fabric,board,regs,kernel}/**", "!$test"]
