@@ -105,7 +105,8 @@ func (b *body) next(wait bool) (row *source.Row, err error) {
 				return nil, err
 			}
 		}
-		if b.admits(row) {
+		// Nearly every row starts with a digit, and follows one that did.
+		if first := row.Cell(0); len(first) > 0 && isDigit(first[0]) && b.pending.count == 0 && row.Line >= b.start || b.admits(row) {
 			return row, nil
 		}
 	}

@@ -73,7 +73,11 @@ func (t *Table) readForwards(b *Batch, maxRows int) error {
 
 // take adds a row to b, unless it turns out to be no part of the data.
 func (t *Table) take(row *source.Row, b *Batch) error {
-	values, when, err := t.parse(row, b.Values)
+	var when Stamp
+	values, err := t.parse(row, b.Values)
+	if err == nil && t.time.parts != nil {
+		when, err = t.stamp(row)
+	}
 	line, cells := row.Line, len(row.Cells) // looking ahead will overwrite the row
 	startsWithWord := len(row.Cell(0)) > 0 && row.Cells[0][0] >= 'A'
 	if err != nil || cells < t.need || row.Unended || startsWithWord || !when.Known() && t.time.parts != nil {
@@ -97,24 +101,19 @@ func (t *Table) take(row *source.Row, b *Batch) error {
 }
 
 // parse appends the selected cells of a row to values.
-func (t *Table) parse(row *source.Row, values []float64) ([]float64, Stamp, error) {
+func (t *Table) parse(row *source.Row, values []float64) ([]float64, error) {
 	if len(row.Cells) > t.head.width && t.spills(row) {
-		return nil, Stamp{}, fmt.Errorf("line %d has %d cells where %d were expected: %.80q; put quotes around a value that holds the separator, or give --separator or --header",
+		return nil, fmt.Errorf("line %d has %d cells where %d were expected: %.80q; put quotes around a value that holds the separator, or give --separator or --header",
 			row.Line, len(row.Cells), t.head.width, row)
 	}
-	when, err := t.stamp(row)
-	if err != nil {
-		return nil, when, err
-	}
 	for _, i := range t.selected {
-		c := &t.Columns[i]
-		v, err := t.value(c, row.Cell(i), row.Line)
+		v, err := t.value(&t.Columns[i], row.Cell(i), row.Line)
 		if err != nil {
-			return nil, when, err
+			return nil, err
 		}
 		values = append(values, v)
 	}
-	return values, when, nil
+	return values, nil
 }
 
 // spills reports whether a row's extra cells are its own values, pushed along

@@ -64,9 +64,6 @@ func (t *Table) timeText(row *source.Row) []byte {
 // stamp reads the time of a row. A missing time is unknown, and no error.
 func (t *Table) stamp(row *source.Row) (Stamp, error) {
 	line := &t.time
-	if line.parts == nil {
-		return Stamp{}, nil
-	}
 	text, c := t.timeText(row), &t.Columns[line.parts[0].column]
 	if line.onAxis {
 		v, err := t.value(c, text, row.Line)

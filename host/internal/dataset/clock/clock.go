@@ -87,8 +87,8 @@ func (s Stamp) wall() time.Time {
 type Clock struct {
 	order     Order
 	layouts   []*layout
-	current   int    // the layout that fitted last
-	date      [3]int // the last date read, and its midnight
+	current   int  // the layout that fitted last
+	date      date // the last date read, and its midnight
 	midnight  int64
 	previous  int64 // the last time of day read, with the days that have passed
 	started   bool
@@ -99,7 +99,7 @@ type Clock struct {
 func New(order Order) *Clock { return &Clock{order: order} }
 
 // Restart forgets the times read so far, but not their spellings.
-func (c *Clock) Restart() { c.date, c.started = [3]int{}, false }
+func (c *Clock) Restart() { c.date, c.started = date{}, false }
 
 // Reorder changes the order for texts still to come. Earlier stamps print as they were written.
 func (c *Clock) Reorder(order Order) {
@@ -143,15 +143,19 @@ func (c *Clock) Parse(text []byte) Stamp {
 }
 
 func (c *Clock) parseAs(l *layout, text []byte) Stamp {
-	f := fields{year: 2000, month: 1, day: 1} // a leap year, for dates written without one
-	if l.retired || !l.read(text, &f) || f[second] > 60 || f[minute] > 59 && l.has[hour] || f[hour] > 1e5 || f[minute] > 1e5 {
+	f := &l.last
+	if l.retired || !l.read(text) || f[second] > 60 || f[minute] > 59 && l.has[hour] || f[hour] > 1e5 || f[minute] > 1e5 {
 		return Stamp{}
 	}
-	if l.has[meridiem] && f[hour] <= 12 {
-		f[hour] = f[hour]%12 + 12*f[meridiem]
+	hours := f[hour]
+	if l.has[meridiem] && hours <= 12 {
+		hours = hours%12 + 12*f[meridiem]
 	}
-	seconds := int64(f[hour]*3600 + f[minute]*60 + f[second])
-	s := Stamp{part: float64(f[fraction]) / 1e9, offset: int32(f[zone]), layout: 1}
+	seconds := int64(hours*3600 + f[minute]*60 + f[second])
+	s := Stamp{offset: int32(f[zone]), layout: 1}
+	if l.has[fraction] {
+		s.part = float64(f[fraction]) / 1e9
+	}
 	if !l.hasDate() {
 		s.whole = c.unwrap(seconds) - int64(f[zone])
 		return s
@@ -162,31 +166,33 @@ func (c *Clock) parseAs(l *layout, text []byte) Stamp {
 	if l.has[shortYear] {
 		f[year] = c.century(f[shortYear])
 	}
-	if f[hour] > 24 || !c.setDate([3]int{f[year], f[month], f[day]}) {
+	if hours > 24 || !c.setDate(date{f[year], f[month], f[day]}) {
 		return Stamp{}
 	}
 	s.whole = c.midnight + seconds - int64(f[zone])
 	return s
 }
 
+type date struct{ year, month, day int }
+
 // setDate finds the midnight of a date, and reports whether the calendar has that date.
-func (c *Clock) setDate(date [3]int) bool {
-	if date == c.date && date[1] != 0 {
+func (c *Clock) setDate(d date) bool {
+	if d == c.date && d.month != 0 {
 		return true
 	}
-	t := time.Date(date[0], time.Month(date[1]), date[2], 0, 0, 0, 0, time.UTC)
-	if y, m, d := t.Date(); date != [3]int{y, int(m), d} {
+	t := time.Date(d.year, time.Month(d.month), d.day, 0, 0, 0, 0, time.UTC)
+	if year, month, day := t.Date(); d != (date{year, int(month), day}) {
 		return false
 	}
-	c.date, c.midnight = date, t.Unix()
+	c.date, c.midnight = d, t.Unix()
 	return true
 }
 
 // century completes a two-digit year to lie near the last one read, or else between 1969 and 2068.
 func (c *Clock) century(short int) int {
 	earliest := 1969
-	if c.date[0] != 0 {
-		earliest = c.date[0] - 50
+	if c.date.year != 0 {
+		earliest = c.date.year - 50
 	}
 	return earliest + ((short-earliest)%100+100)%100
 }

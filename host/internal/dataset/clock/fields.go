@@ -11,11 +11,19 @@ import (
 // nanoseconds, the zone in seconds east of UTC, and the meridiem 1 for PM.
 type fields [roles]int
 
-// read fills f from text, and reports whether text has this layout.
-func (l *layout) read(text []byte, f *fields) bool {
-	at := 0
-	for i := range l.pieces {
+// read sets l.last from text, and reports whether text has this layout.
+func (l *layout) read(text []byte) bool {
+	f, at, from := &l.last, 0, 0
+	if n := len(l.date); n > 0 && n < len(text) && string(text[:n]) == string(l.date) {
+		at, from = n, l.hourAt
+	} else {
+		l.date = l.date[:0]
+	}
+	for i := from; i < len(l.pieces); i++ {
 		p := &l.pieces[i]
+		if p.role == hour && from == 0 && p.lead != "" {
+			l.date, l.hourAt = append(l.date, text[:at]...), i
+		}
 		for j := range len(p.lead) {
 			if at == len(text) || text[at] != p.lead[j] {
 				return false
@@ -50,7 +58,7 @@ func leadingNumber(text []byte, limit int) (v, n int) {
 // learns from that how the file pads it.
 func (p *piece) resize(digits []byte) bool {
 	switch n := len(digits); {
-	case n == 0 || p.role == year || p.role == shortYear || p.limit <= 4 || n > 2 && p.role < hour:
+	case n == 0 || p.role == year || p.role == shortYear || p.limit < maxDigits || n > 2 && p.role < hour:
 		return false
 	case p.role == fraction:
 		p.width = max(p.width, n)
@@ -80,7 +88,7 @@ func (p *piece) readOther(text []byte, f *fields) int {
 	case monthName:
 		f[month] = monthNamed(word)
 	case meridiem:
-		if strings.EqualFold(word, "pm") {
+		if f[meridiem] = 0; strings.EqualFold(word, "pm") {
 			f[meridiem] = 1
 		}
 	}

@@ -32,9 +32,9 @@ const (
 type piece struct {
 	lead  string
 	role  role
-	width int // digits to pad to; for a name, its letters
-	limit int // most digits to read
-	seen  string
+	width int    // digits to pad to; for a name, its letters
+	limit int    // most digits to read
+	seen  string // as first written
 }
 
 // layout is one spelling of times. It both reads and writes them.
@@ -42,7 +42,10 @@ type layout struct {
 	pieces  []piece
 	tail    string
 	has     [roles]bool
-	retired bool // it only writes now
+	last    fields // as last read
+	date    []byte // the text last read before the hour, which seldom changes
+	hourAt  int    // the hour's place among the pieces
+	retired bool   // it only writes now
 }
 
 func (l *layout) hasDate() bool { return l.has[month] || l.has[monthName] || l.has[quarter] }
@@ -53,8 +56,7 @@ func learn(text string, order Order) *layout {
 	if l == nil {
 		return nil
 	}
-	date, ok := l.placeClock(order)
-	if !ok || !l.placeDate(date, order) {
+	if !l.placeDate(l.placeClock(order), order) {
 		return nil
 	}
 	for _, p := range l.pieces {
@@ -67,8 +69,9 @@ func learn(text string, order Order) *layout {
 }
 
 const (
-	longest = 64 // bytes in a written time
-	digits  = "0123456789"
+	longest   = 64 // bytes in a written time
+	maxDigits = 9  // in a field, unless fields run together
+	digits    = "0123456789"
 )
 
 func isDigit(c byte) bool  { return c-'0' <= 9 }
@@ -79,7 +82,7 @@ func tokenise(text string) *layout {
 	if len(text) > longest || !strings.ContainsAny(text, digits) {
 		return nil
 	}
-	l := &layout{}
+	l := &layout{last: fields{year: 2000, month: 1, day: 1}} // a leap year, for dates written without one
 	for text != "" {
 		n, like := 1, isLetter
 		if isDigit(text[0]) {
@@ -93,7 +96,7 @@ func tokenise(text string) *layout {
 		role, isField := roleOf(token)
 		switch {
 		case isField:
-			l.pieces = append(l.pieces, piece{l.tail, role, n, 9, token})
+			l.pieces = append(l.pieces, piece{l.tail, role, n, maxDigits, token})
 			l.tail = ""
 		case isLetter(token[0]) && !isFiller(token, len(l.pieces)):
 			return nil
@@ -166,32 +169,28 @@ func (l *layout) unpack() {
 }
 
 // placeClock gives roles to the time of day, and returns the pieces left for the date.
-func (l *layout) placeClock(order Order) (date []*piece, ok bool) {
-	next := hour
+func (l *layout) placeClock(order Order) (date []*piece) {
+	previous, found := number, false
 	for i := 0; i < len(l.pieces); i++ {
-		p := &l.pieces[i]
-		following := ""
+		p, following := &l.pieces[i], ""
 		if i+1 < len(l.pieces) {
 			following = l.pieces[i+1].lead
 		}
+		beforeColon := following == ":" && p.limit == maxDigits && (p.width < 4 || i == 0)
 		switch {
-		case p.role == monthName:
-			date = append(date, p)
 		case p.role != number:
-		case next == hour && (len(date) == 3 || following == ":" && p.limit > 4 && (p.width < 4 || i == 0) || order == DottedTime && following == "."),
-			next > hour && next <= second && (p.lead == ":" || p.lead == "." || p.lead == "" || p.lead == "-" && p.lead == l.pieces[i-1].lead || next == minute && p.lead == "-"):
-			p.role = next
-			next++
-		case next == fraction && len(p.lead) == 1 && strings.Contains(".,:", p.lead):
-			p.role = fraction
-			next++
-		case next > minute && (strings.HasSuffix(p.lead, "+") || strings.HasSuffix(p.lead, "-")) && l.pieces[i-1].role != number:
+		case !found && (len(date) == 3 || beforeColon || order == DottedTime && following == "."):
+			p.role, found = hour, true
+		case p.continues(previous, l.pieces[max(i-1, 0)].lead):
+			p.role = previous + 1
+		case found && previous != number && previous > hour && (strings.HasSuffix(p.lead, "+") || strings.HasSuffix(p.lead, "-")):
 			p.role, p.lead = zone, p.lead[:len(p.lead)-1]
 			if following == ":" {
 				p.seen += ":"
 				l.pieces = slices.Delete(l.pieces, i+1, i+2)
 			}
-		default:
+		}
+		if previous = p.role; p.role == number || p.role == monthName {
 			date = append(date, p)
 		}
 	}
@@ -199,7 +198,20 @@ func (l *layout) placeClock(order Order) (date []*piece, ok bool) {
 	if p := l.pieces; len(p) == 3 && p[1].lead == ":" && p[2].lead == "." {
 		p[0].role, p[1].role, p[2].role = minute, second, fraction
 	}
-	return date, len(date) <= 3
+	return date
+}
+
+// continues reports whether p is the next finer field of a time of day. A dash
+// before the seconds is a zone's sign, unless one came before the minutes too.
+func (p *piece) continues(previous role, previousLead string) bool {
+	switch previous {
+	case hour, minute:
+		stopwatch := previous == minute && previousLead == ":"
+		return p.lead == ":" || p.lead == "" || p.lead == "." && (p.width == 2 || stopwatch) || p.lead == "-" && (previous == hour || previousLead == "-")
+	case second:
+		return p.lead == "." || p.lead == "," || p.lead == ":"
+	}
+	return false
 }
 
 // placeDate gives roles to the pieces of the date.
