@@ -3,6 +3,7 @@ package dataset
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/lightloop/lightloop/host/internal/dataset/cell"
 )
@@ -31,21 +32,32 @@ type Column struct {
 
 	named   bool // by the file
 	aliases []string
-	numeric bool   // its cells can be read as numbers, whatever its kind
-	mark    byte   // the decimal mark, or 0 until a cell shows it
-	unit    string // written beside every number
-	doubt   error  // why its numbers cannot be read safely
-	remark  string // a note for when it is selected
+	numeric bool     // its cells can be read as numbers, whatever its kind
+	mark    byte     // the decimal mark, or 0 until a cell shows it
+	unit    string   // written beside every number
+	classes []string // if it holds labels
+	doubt   error    // why its numbers cannot be read safely
+	remark  string   // a note for when it is selected
 	profile profile
 	tally   tally
 }
 
+// Label makes a column read as each cell's index among classes. Call it before Select.
+func (t *Table) Label(column int, classes []string) { t.Columns[column].classes = classes }
+
+// absent, among the selected columns, stands for one that is missing throughout.
+const absent = -1
+
 // Select chooses the columns that Read returns, in this order. Call it before the first Read.
 func (t *Table) Select(columns []int) error {
 	for _, i := range columns {
+		if i == absent {
+			continue
+		}
 		c := &t.Columns[i]
 		var err error
 		switch {
+		case c.classes != nil:
 		case c.doubt != nil:
 			err = c.doubt
 		case c.numeric:
@@ -97,8 +109,21 @@ func (t *Table) number(c *Column, text []byte, line int64) (float64, error) {
 	return 0, fmt.Errorf("line %d, column %q: %.40q %s", line, c.Name, text, problem)
 }
 
+func (t *Table) label(c *Column, text []byte, line int64) (float64, error) {
+	if i := slices.Index(c.classes, string(text)); i >= 0 {
+		return float64(i), nil
+	}
+	if cell.IsMissing(text) || t.missing.hasWord(text) {
+		return math.NaN(), nil
+	}
+	return 0, fmt.Errorf("line %d, column %q: %.40q is not among the classes %.40q", line, c.Name, text, c.classes)
+}
+
 // value reads a cell of column c. NaN is missing.
 func (t *Table) value(c *Column, text []byte, line int64) (v float64, err error) {
+	if c.classes != nil {
+		return t.label(c, text, line)
+	}
 	v, ok := cell.Plain(text, c.mark)
 	if !ok || c.unit != "" {
 		v, err = t.number(c, text, line)

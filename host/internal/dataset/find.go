@@ -49,26 +49,50 @@ func (t *Table) find(name string, orPosition bool) (int, error) {
 // SelectNamed selects the columns that a model knows by these names. Those after
 // the first required ones may be absent: it returns the names that it found.
 func (t *Table) SelectNamed(names []string, required int) (found []string, err error) {
+	columns, err := t.match(names, required)
+	if err != nil {
+		return nil, err
+	}
+	for k, i := range columns {
+		if i != absent {
+			found = append(found, names[k])
+		}
+	}
+	return found, t.Select(slices.DeleteFunc(columns, func(i int) bool { return i == absent }))
+}
+
+// SelectOrMissing is SelectNamed, but a column that is absent reads as missing values.
+func (t *Table) SelectOrMissing(names []string, required int) error {
+	columns, err := t.match(names, required)
+	if err != nil {
+		return err
+	}
+	return t.Select(columns)
+}
+
+func (t *Table) match(names []string, required int) (columns []int, err error) {
 	numbers := t.where(func(_ int, c *Column) bool { return c.Kind == Number })
 	if len(names) == 1 && len(numbers) == 1 && (isPositional(names[0]) || !t.Columns[numbers[0]].named) {
-		return names, t.Select(numbers) // one series on each side, and no two names to disagree
+		return numbers, nil // one series on each side, and no two names to disagree
 	}
-	var columns []int
 	for k, name := range names {
 		i, err := t.find(name, false)
 		if err == nil && slices.Contains(columns, i) {
-			err = fmt.Errorf("%q and %q are the same column here", found[slices.Index(columns, i)], name)
+			err = fmt.Errorf("%q and %q are the same column here", names[slices.Index(columns, i)], name)
 		}
-		if err == nil {
-			columns, found = append(columns, i), append(found, name)
-		} else if k < required {
+		if err != nil && k < required {
 			return nil, t.named(fmt.Errorf("columns are matched by name, and %w", err))
 		}
+		if err != nil || k >= required && t.Columns[i].Kind == Empty { // values yet to be measured
+			i = absent
+		}
+		columns = append(columns, i)
 	}
-	if !slices.ContainsFunc(t.Columns, isNamed) && slices.ContainsFunc(numbers, func(i int) bool { return !slices.Contains(columns, i) }) {
-		t.note("with no header, columns go by position: took %s of %d", t.list(columns), len(t.Columns))
+	taken := t.where(func(i int, _ *Column) bool { return slices.Contains(columns, i) })
+	if !slices.ContainsFunc(t.Columns, isNamed) && len(taken) < len(numbers) {
+		t.note("with no header, columns go by position: took %s of %d", t.list(taken), len(t.Columns))
 	}
-	return found, t.Select(columns)
+	return columns, nil
 }
 
 func isPositional(name string) bool {

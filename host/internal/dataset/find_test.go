@@ -60,3 +60,24 @@ func TestHeaderlessRunsMustAgree(t *testing.T) {
 		t.Error("three unnamed columns were matched with two")
 	}
 }
+
+func TestAbsentColumnsAndLabels(t *testing.T) {
+	table := open(t, "x,state,later\n5,on,\n3,,\n4,1,\n7,dim,\n")
+	table.Label(1, []string{"1", "on"})
+	must(0, table.SelectOrMissing([]string{"x", "gone", "state", "later"}, 1))
+	var b Batch
+	if err := table.Read(&b, 9); err != nil || fmt.Sprint(b.Values) != "[5 NaN 1 NaN 3 NaN NaN NaN 4 NaN 0 NaN]" {
+		t.Errorf("got %v, %v", b.Values, err)
+	}
+	if err := table.Read(&b, 9); err == nil || !strings.Contains(err.Error(), `line 5, column "state": "dim" is not among`) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestBadRowsCanBeForgiven(t *testing.T) {
+	var told []error
+	r := must(read(write(t, "a,b\n1,2\n3,oops\n4,5,6\n7,8\n"), Options{Live: true, OnBadRow: func(err error) { told = append(told, err) }}))
+	if r.values() != "a,b: 1 2; NaN NaN; NaN NaN; 7 8" || len(told) != 2 || !strings.Contains(r.notes(), "2 bad rows as missing (from line 3)") {
+		t.Errorf("got %q with notes %q and errors %v", r.values(), r.notes(), told)
+	}
+}

@@ -76,9 +76,9 @@ func (t *Table) surveyLive(row *source.Row) error {
 			c.Kind, c.numeric = Number, true
 		}
 	}
-	for _, i := range t.selected {
-		if err := t.Columns[i].doubt; err != nil {
-			return err
+	for _, i := range t.where(t.isSelected) {
+		if c := &t.Columns[i]; c.doubt != nil && c.classes == nil {
+			return c.doubt
 		}
 	}
 	return nil

@@ -22,6 +22,10 @@ type Options struct {
 	Missing []string // further spellings of a missing value, such as -200
 	Live    bool     // the header comes first, and nothing waits for lines that have not arrived
 
+	// OnBadRow, if set, is told of the first few rows that cannot be read. Each
+	// such row then counts as missing values, and the reading goes on.
+	OnBadRow func(error)
+
 	separator byte
 	mark      byte
 	order     clock.Order

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -45,7 +46,7 @@ func (t *Table) count(b *Batch) {
 		t.time.pass(s, t.opts.Live)
 	}
 	for k, i := range t.selected {
-		if slices.Index(t.selected, i) == k {
+		if i != absent && slices.Index(t.selected, i) == k {
 			t.Columns[i].tally.add(b.Values[k:], len(t.selected))
 		}
 	}
@@ -91,13 +92,28 @@ func (t *Table) take(row *source.Row, b *Batch) error {
 		}
 	}
 	if err != nil {
-		return err
+		if t.opts.OnBadRow == nil {
+			return err
+		}
+		values = t.forgive(line, err, b.Values)
 	}
 	b.Rows, b.Values, t.previous = b.Rows+1, values, cells
 	if t.time.present {
 		b.Times = append(b.Times, when)
 	}
 	return nil
+}
+
+// forgive appends missing values in place of a bad row.
+func (t *Table) forgive(line int64, err error, values []float64) []float64 {
+	const told = 10
+	if t.bad.add(line, 1); t.bad.count <= told {
+		t.opts.OnBadRow(t.named(err))
+	}
+	for range t.selected {
+		values = append(values, math.NaN())
+	}
+	return values
 }
 
 // parse appends the selected cells of a row to values.
@@ -107,6 +123,10 @@ func (t *Table) parse(row *source.Row, values []float64) ([]float64, error) {
 			row.Line, len(row.Cells), t.head.width, row)
 	}
 	for _, i := range t.selected {
+		if i == absent {
+			values = append(values, math.NaN())
+			continue
+		}
 		v, err := t.value(&t.Columns[i], row.Cell(i), row.Line)
 		if err != nil {
 			return nil, err

@@ -48,7 +48,7 @@ func (t *Table) Summary() Summary {
 	for _, i := range t.where(func(_ int, c *Column) bool { return c.named || c.Kind != Empty }) {
 		c := &t.Columns[i]
 		column := ColumnSummary{Position: i + 1, Name: c.Name, Kind: c.Kind}
-		if slices.Contains(t.selected, i) {
+		if t.isSelected(i, c) {
 			column.Missing = new(c.tally.missing)
 		}
 		if c.tally.values > 0 {
@@ -93,6 +93,7 @@ func (t *Table) layoutNotes() (notes []string) {
 	}
 	tell(preamble, "skipped", "line", " of titles, settings or units")
 	tell(t.body.comments, "skipped", "comment", "")
+	tell(t.bad, "took", "bad row", " as missing")
 	tell(t.repeated, "skipped", "line", " repeating the header")
 	if tell(t.body.blanks, "skipped", "blank line", " among the data"); t.body.blanks.count > 0 && t.body.single {
 		notes[len(notes)-1] += "; if those are missing values, give --missing blank"
@@ -130,7 +131,7 @@ func (t *Table) columnNotes() (notes []string) {
 	var missing int64
 	var lacking []int
 	suspects, counts := map[float64][]int{}, map[float64]int64{}
-	for _, i := range slices.Compact(slices.Sorted(slices.Values(t.selected))) {
+	for _, i := range t.where(t.isSelected) {
 		c := &t.Columns[i]
 		if c.remark != "" {
 			notes = append(notes, c.remark)
@@ -138,7 +139,7 @@ func (t *Table) columnNotes() (notes []string) {
 		if c.tally.missing > 0 {
 			missing, lacking = missing+c.tally.missing, append(lacking, i)
 		}
-		if v, count := c.tally.sentinel(); count > 0 {
+		if v, count := c.tally.sentinel(); count > 0 && c.classes == nil {
 			suspects[v], counts[v] = append(suspects[v], i), counts[v]+count
 		}
 	}
@@ -151,6 +152,8 @@ func (t *Table) columnNotes() (notes []string) {
 	}
 	return notes
 }
+
+func (t *Table) isSelected(i int, _ *Column) bool { return slices.Contains(t.selected, i) }
 
 func counted(n int64, noun string) string {
 	if n == 1 {

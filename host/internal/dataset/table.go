@@ -41,6 +41,7 @@ type Table struct {
 	err      error // ends the reading, once the rows before it are delivered
 	rows     int64
 	short    incidents // rows with too few cells
+	bad      incidents // rows that OnBadRow let pass
 	repeated incidents // repeats of the header
 	previous int       // cells in the last row read
 }

@@ -27,16 +27,37 @@ func (c *CSV) Int(v int64) { c.buf = append(strconv.AppendInt(c.buf, v, 10), ','
 
 // Float adds v with the fewest digits that read back exactly. NaN is an empty cell.
 func (c *CSV) Float(v float64) {
-	switch size := math.Abs(v); {
+	size := math.Abs(v)
+	switch scaled := math.Floor(size*shortScale + 0.5); {
 	case math.IsNaN(v):
-	case size < 1e15 && v == math.Trunc(v):
-		c.buf = strconv.AppendInt(c.buf, int64(v), 10)
+	case scaled < 1e15 && scaled/shortScale == size:
+		c.buf = appendShort(c.buf, v < 0, uint64(scaled))
 	case size < 1e15 && size >= 1e-5:
 		c.buf = strconv.AppendFloat(c.buf, v, 'f', -1, 64)
 	default:
 		c.buf = strconv.AppendFloat(c.buf, v, 'e', -1, 64)
 	}
 	c.buf = append(c.buf, ',')
+}
+
+// shortScale makes a whole number of any value with up to eight decimals, as
+// most measured values are. Such a number is quicker to write than a float.
+const shortScale = 1e8
+
+func appendShort(dst []byte, negative bool, scaled uint64) []byte {
+	if negative {
+		dst = append(dst, '-')
+	}
+	dst = strconv.AppendUint(dst, scaled/shortScale, 10)
+	rest := uint32(scaled % shortScale)
+	if rest != 0 {
+		dst = append(dst, '.')
+	}
+	for ; rest != 0; rest %= shortScale {
+		rest *= 10
+		dst = append(dst, byte('0'+rest/shortScale))
+	}
+	return dst
 }
 
 // Text adds s so that a spreadsheet or a terminal takes it as text: control
