@@ -103,11 +103,19 @@ func (c *course) plainOn(ctx context.Context, lags int) (series.Choice, error) {
 	return series.Plain(m, e, 0), nil
 }
 
+func (c *course) findPlain(ctx context.Context) (err error) {
+	c.plain, err = c.plainOn(ctx, c.model.Design.Lags)
+	return err
+}
+
 // race scores trials. They go through the loop in order, while other cores solve for the readouts
 // of those before. After an error it returns the trials that were finished.
 func (c *course) race(ctx context.Context, trials []trial) ([]trial, error) {
 	const matrices = 8 // in a trial's evidence
-	width := c.model.Layout().Width()
+	width := 1
+	for _, t := range trials {
+		width = max(width, c.modelOf(t.design).Layout().Width())
+	}
 	cores := make(chan struct{}, min(max(evidenceValues/(matrices*width*width), 1), runtime.NumCPU()))
 	var solves sync.WaitGroup
 	defer solves.Wait()

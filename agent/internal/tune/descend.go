@@ -29,7 +29,7 @@ func (t *tuner) descend(ctx context.Context) error {
 		return err
 	}
 	c.folds = heldFolds
-	if c.plain, err = c.plainOn(ctx, t.best.Lags); err != nil {
+	if err := c.findPlain(ctx); err != nil {
 		return err
 	}
 	blank, err := c.blank()

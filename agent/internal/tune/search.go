@@ -22,7 +22,7 @@ func (t *tuner) search(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if c.plain, err = c.plainOn(ctx, t.best.Lags); err != nil {
+	if err := c.findPlain(ctx); err != nil {
 		return err
 	}
 	c.planned = trialsFor(c.data.Rows, c.model.Layout().Width())

@@ -16,12 +16,12 @@ func narmaTask(trainRows, testRows int, paper float64) func(context.Context, Set
 	return func(ctx context.Context, s Setup) (Report, error) {
 		redrawn := 0
 		report, err := seriesTask{
-			shape:    api.Shape{Inputs: []string{"u"}, Targets: []string{"y"}},
-			testRows: testRows, rooted: true, paperGamma: 0.5,
-			rows: func(seed uint64) []float64 {
+			shape: api.Shape{Inputs: []string{"u"}, Targets: []string{"y"}},
+			rows:  washout + trainRows + testRows, testRows: testRows, rooted: true, paperGamma: 0.5,
+			draw: func(seed uint64, count int) []float64 {
 				// The recurrence itself diverges for a few draws.
 				for random := rand.New(rand.NewPCG(seed, 10)); ; redrawn++ {
-					if rows, bounded := narma(random, washout+trainRows+testRows); bounded {
+					if rows, bounded := narma(random, count); bounded {
 						return rows
 					}
 				}

@@ -18,7 +18,10 @@ func init() {
 var paperSantaFe = map[float64]float64{400: 2.71e-2, 950: 6.73e-3}
 
 func santaFe(ctx context.Context, s Setup) (Report, error) {
-	const points = 4000
+	const points, testRows, lateRow = 4000, 1000, 7000
+	if s.TuningRows != 0 {
+		return Report{}, errors.New("--tuning-rows is for generated tasks, and this series is measured")
+	}
 	path, err := s.dataPath("series/santafe_laser.txt", "data set A of the Santa Fe competition, one value a line")
 	if err != nil {
 		return Report{}, err
@@ -32,9 +35,22 @@ func santaFe(ctx context.Context, s Setup) (Report, error) {
 	}
 	laser := []string{"laser"}
 	report, err := seriesTask{
-		shape:    api.Shape{Inputs: laser, Targets: laser, Horizon: 1},
-		testRows: 1000, paperGamma: 0.0029,
-		rows: func(uint64) []float64 { return values[:points] },
+		shape: api.Shape{Inputs: laser, Targets: laser, Horizon: 1},
+		rows:  points, testRows: testRows, paperGamma: 0.0029,
+		draw: func(_ uint64, rows int) []float64 { return values[:rows] },
+		// The same design and training rows, with the end of the file as a second run to test on.
+		also: func(request api.Train, result api.Result, add func(string, float64)) error {
+			if len(values) < lateRow+testRows {
+				return nil
+			}
+			late := values[lateRow-washout:]
+			request.Design, request.Tune, request.TestRows, request.Trace = result.Design, api.TuneOff, len(late), false
+			result, err := trainRuns(ctx, s, request, func(api.Progress) {}, values[:points-testRows], late)
+			if err == nil {
+				add("after_row_7000", result.Scores[0].NMSE)
+			}
+			return err
+		},
 	}.run(ctx, s)
 	if paper, ok := paperSantaFe[report.Details["nodes"]]; ok {
 		report.Paper = &paper

@@ -18,24 +18,39 @@ type seriesTask struct {
 	testRows   int
 	rooted     bool    // the metric is NRMSE, not NMSE
 	paperGamma float64 // the paper's input scale for this task's raw values
-	rows       func(seed uint64) []float64
+	rows       int     // washout and test included
+	draw       func(seed uint64, rows int) []float64
+	// also adds a run's further scores, if there are any, to the report's details.
+	also func(request api.Train, result api.Result, add func(name string, nmse float64)) error
 }
 
 func (t seriesTask) run(ctx context.Context, s Setup) (Report, error) {
 	var scores []float64
-	var lastValue, linear float64
 	var result api.Result
+	details := map[string]float64{}
+	add := func(name string, nmse float64) { details[name] += t.measure(nmse) / float64(s.Runs) }
+	apart, err := t.tuneApart(ctx, s)
+	if err != nil {
+		return Report{}, err
+	}
 	for run := range s.Runs {
 		s.during(run)(api.Progress{Stage: "sending"})
 		request := t.request(s, run)
-		var err error
-		if result, err = train(ctx, s, request, t.rows(request.Seed), s.during(run)); err != nil {
+		if s.TuningRows > 0 {
+			request.Design, request.Tune = apart.Design, api.TuneOff
+		}
+		if result, err = train(ctx, s, request, t.draw(request.Seed, t.rows), s.during(run)); err != nil {
 			return Report{}, err
 		}
 		score := result.Scores[0]
 		scores = append(scores, t.measure(score.NMSE))
-		lastValue += t.measure(score.LastValue) / float64(s.Runs)
-		linear += t.measure(score.Linear) / float64(s.Runs)
+		add("last_value", score.LastValue)
+		add("ridge_on_lags", score.Linear)
+		if t.also != nil {
+			if err := t.also(request, result, add); err != nil {
+				return Report{}, err
+			}
+		}
 		if request.Trace {
 			if err := plot.Trace(s.Plot, score.Target, result.Trace.Actual, result.Trace.Prediction); err != nil {
 				return Report{}, err
@@ -47,10 +62,23 @@ func (t seriesTask) run(ctx context.Context, s Setup) (Report, error) {
 		metric = "nrmse"
 	}
 	report := summarise(metric, scores)
-	report.TuningRows = result.TuningRows
+	report.TuningRows, report.Details = apart.TuningRows+result.TuningRows, details
 	report.Details["nodes"] = float64(result.Model.Nodes)
-	report.Details["last_value"], report.Details["ridge_on_lags"] = lastValue, linear
 	return report, nil
+}
+
+// tuneApart tunes one design for all the runs, on a series that none of them sees, if that was asked for.
+func (t seriesTask) tuneApart(ctx context.Context, s Setup) (api.Result, error) {
+	const fewest, most = 100, 100_000
+	if s.TuningRows == 0 {
+		return api.Result{}, nil
+	}
+	if s.TuningRows < fewest || s.TuningRows > most {
+		return api.Result{}, fmt.Errorf("--tuning-rows is %d; use %d to %d", s.TuningRows, fewest, most)
+	}
+	request := t.request(s, s.Runs) // the seed after the last run's
+	request.Trace = false
+	return train(ctx, s, request, t.draw(request.Seed, washout+s.TuningRows+t.shape.Horizon+t.testRows), s.Progress)
 }
 
 func (t seriesTask) measure(nmse float64) float64 {
@@ -72,12 +100,22 @@ func (t seriesTask) request(s Setup, run int) api.Train {
 }
 
 func train(ctx context.Context, s Setup, request api.Train, values []float64, progress func(api.Progress)) (api.Result, error) {
+	return trainRuns(ctx, s, request, progress, values)
+}
+
+func trainRuns(ctx context.Context, s Setup, request api.Train, progress func(api.Progress), runs ...[]float64) (api.Result, error) {
 	job, err := s.Client.Open(ctx, "train", request)
 	if err != nil {
 		return api.Result{}, err
 	}
-	if err := job.FeedAll(ctx, values, len(request.Columns())); err != nil {
-		return api.Result{}, err
+	width := len(request.Columns())
+	for _, values := range runs {
+		if _, err := job.Feed(ctx, api.Chunk{Rows: api.Floats(values[:width], width), Start: true}); err != nil {
+			return api.Result{}, err
+		}
+		if err := job.FeedAll(ctx, values[width:], width); err != nil {
+			return api.Result{}, err
+		}
 	}
 	return job.Finish(ctx, progress)
 }

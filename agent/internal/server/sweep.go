@@ -1,0 +1,5 @@
+package server
+
+import "github.com/lightloop/lightloop/agent/internal/job"
+
+func init() { opens("sweep", (*job.Service).Sweep) }
