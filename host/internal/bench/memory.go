@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -63,7 +64,7 @@ type recall struct {
 // tune settles the one design that all lags share. Its target is a sum of past inputs with random
 // signs, whose error falls as their mean recall rises.
 func (r recall) tune(ctx context.Context) (api.Result, error) {
-	signs := make([]float64, 200)
+	signs := make([]float64, cmp.Or(r.request.Nodes, 400))
 	for i := range signs {
 		signs[i] = float64(2*r.random.IntN(2) - 1)
 	}
