@@ -133,11 +133,12 @@ func (e Evidence) judged() (rows float64) {
 	return rows
 }
 
-// clearlyBelow asks for more of a gain than chance gives. The best of many useless candidates saves
-// about as much as the squared error of this many rows, however many there are.
+// LuckyRows is about how many rows' squared error the best of many useless candidates saves by
+// chance, however many rows judge them.
+const LuckyRows = 8
+
 func (e Evidence) clearlyBelow(challenger, holder float64) bool {
-	const luckyRows = 8
-	return challenger*(1+luckyRows/e.judged()) < holder
+	return challenger*(1+LuckyRows/e.judged()) < holder
 }
 
 type fitter = func(*readout.Moments) (*readout.Fit, error)

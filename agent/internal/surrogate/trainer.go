@@ -45,6 +45,13 @@ const (
 // With a delay of nodes + Lanes and one tap, the lanes are independent shift registers.
 func Lanes(nodes int) int { return (nodes + laneNodes - 1) / laneNodes }
 
+// StepCost estimates the time of a step, where 1 is that of 400 nodes with one input and one tap.
+func StepCost(d reservoir.Design, b Bench) float64 {
+	const fixed = 300 // The lanes cost as much as this many passes over the samples.
+	passes := 3*(len(d.Taps)-1) + 2*(len(b.Response)-1) + 4*(d.Channels()-1)
+	return float64(d.Nodes*(fixed+passes)) / (reservoir.DefaultNodes * fixed)
+}
+
 // Trainer improves one design.
 type Trainer struct {
 	start   reservoir.Design

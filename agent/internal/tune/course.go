@@ -141,7 +141,7 @@ func (c *course) race(ctx context.Context, trials []trial) ([]trial, error) {
 // rank races trials, and returns them with the earlier ones, best first. It adopts the best.
 func (c *course) rank(ctx context.Context, earlier, trials []trial) ([]trial, error) {
 	raced, err := c.race(ctx, trials)
-	ranked := append(earlier, raced...)
+	ranked := slices.Concat(earlier, raced)
 	slices.SortStableFunc(ranked, byMerit)
 	if len(ranked) > 0 && !math.IsInf(ranked[0].choice.Error, 1) {
 		c.adopt(ranked[0])

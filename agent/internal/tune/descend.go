@@ -42,11 +42,15 @@ func (t *tuner) descend(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	searched, best, reached := ranked[0], ranked[0], 0
-	for _, start := range []reservoir.Design{searched.design, blank} {
+	// The later choice of penalties would be flattered by trained masks, so a gain that may be luck will not do.
+	untrained := min(ranked[0].choice.Charged(), c.plain.Error)
+	bar := untrained / (1 + series.LuckyRows/float64(c.end-c.unheld()))
+	var best trial
+	reached := 0
+	for _, start := range []reservoir.Design{c.best, blank} {
 		err := c.train(ctx, start, stride, func(trained trial, check int) {
-			if byMerit(trained, best) < 0 {
-				best, reached, t.Trained = trained, check, true
+			if charged := trained.choice.Charged(); charged < bar {
+				best, bar, reached, t.Trained = trained, charged, check, true
 				t.adopt(best)
 			}
 		})
@@ -54,19 +58,25 @@ func (t *tuner) descend(ctx context.Context) error {
 			return err
 		}
 	}
-	if best.choice.Charged() > (1-clearGain)*min(searched.choice.Charged(), c.plain.Error) {
+	if !t.Trained || bar > (1-clearGain)*untrained {
 		return nil
 	}
 	c.done = c.planned - last - 1
 	return c.finish(ctx, best, last*reached/checks)
 }
 
-// steps gives those between two checks, and the most in the last descent. Their cost grows with
-// the nodes, and their worth with the rows.
+// unheld is how many rows come before the held folds.
+func (c *course) unheld() int { return series.Unjudged(&c.model, c.end, heldFolds) }
+
+// steps gives those between two checks, and the most in the last descent. More rows are worth
+// more steps, up to what the time affords.
 func (c *course) steps() (stride, last int) {
+	const usualSteps = 2000 // in the longest last descent
 	rows := c.data.Rows - c.model.Warmup
-	affordable := 2400 * reservoir.DefaultNodes / max(c.best.Nodes, reservoir.DefaultNodes)
-	return min(max(rows/50, 5), 20+rows/500, affordable/60), min(rows/4, 400+rows/20, affordable)
+	affordable := int(usualSteps / max(surrogate.StepCost(c.best, c.bench), 1))
+	stride = min(rows/50, 20+rows/500, affordable/50)
+	last = min(rows/4, 400+rows/20, affordable)
+	return max(stride, 5), last
 }
 
 // blank is independent shift registers that are nearly linear and nearly silent, so that all of
@@ -85,7 +95,7 @@ func (c *course) train(ctx context.Context, start reservoir.Design, stride int, 
 	if err != nil {
 		return err
 	}
-	rows = rows.Head(series.Unjudged(&c.model, c.end, heldFolds))
+	rows = rows.Head(c.unheld())
 	trainer := surrogate.NewTrainer(start, c.bench, c.Seed)
 	least, bestCheck, near := math.Inf(1), 0, 0.0
 	for check := 1; check <= min(checks, bestCheck+patience); check++ {
