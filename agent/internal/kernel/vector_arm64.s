@@ -685,3 +685,254 @@ term:
 	SUBS $4, R0
 	BNE tile
 	RET
+
+// The optics round every product before they add it, as their plain forms do.
+TEXT ·waveVector(SB), NOSPLIT, $0-72
+	MOVD dst_len+8(FP), R0
+	SPAN(4, done+64(FP))
+	MOVD dst_base+0(FP), R1
+	MOVD codes_base+24(FP), R2
+	MOVD wave+48(FP), R3
+	MOVD terms+56(FP), R4
+	WORD $0x4d60e864 // ld4r {v4.4s-v7.4s}, [x3] // the fields of a Wave
+	WORD $0x4ddfe890 // ld3r {v16.4s-v18.4s}, [x4], #12
+	WORD $0x4d40e893 // ld3r {v19.4s-v21.4s}, [x4]
+loop:
+	WORD $0xfc408440 // ldr d0, [x2], #8
+	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4e218801 // frintn v1.4s, v0.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
+	WORD $0x4eb51ea2 // mov v2.16b, v21.16b
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x3c810422 // str q2, [x1], #16
+	SUBS $4, R0
+	BNE loop
+	RET
+
+TEXT ·digitiseVector(SB), NOSPLIT, $0-104
+	MOVD dst_len+8(FP), R0
+	SPAN(8, done+96(FP))
+	MOVD dst_base+0(FP), R1
+	MOVD light_base+24(FP), R2
+	MOVD noise_base+72(FP), R3
+samples:
+	MOVD taps_base+48(FP), R4
+	MOVD taps_len+56(FP), R5
+	MOVD R2, R6
+	WORD $0xacc10460 // ldp q0, q1, [x3], #32
+tap:
+	WORD $0x4ddfc884 // ld1r {v4.4s}, [x4], #4
+	WORD $0xad400cc2 // ldp q2, q3, [x6]
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	ADD $4, R6
+	SUBS $1, R5
+	BNE tap
+	WORD $0x4e21a800 // fcvtns v0.4s, v0.4s
+	WORD $0x4e21a821 // fcvtns v1.4s, v1.4s
+	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
+	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
+	WORD $0x3c810420 // str q0, [x1], #16
+	ADD $32, R2
+	SUBS $8, R0
+	BNE samples
+	RET
+
+// V16 to V31 hold the generators' four words, for four lanes each.
+TEXT ·gaussVector(SB), NOSPLIT, $0-48
+	MOVD dst_len+8(FP), R0
+	SPAN(16, done+40(FP))
+	MOVD dst_base+0(FP), R1
+	MOVD state+24(FP), R2
+	FMOVS linear+32(FP), F4
+	FMOVS cubic+36(FP), F5
+	MOVD $-1530, R3
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x4e040c66 // dup v6.4s, w3
+	WORD $0x4cdf2850 // ld1 {v16.4s-v19.4s}, [x2], #64
+	WORD $0x4cdf2854 // ld1 {v20.4s-v23.4s}, [x2], #64
+	WORD $0x4cdf2858 // ld1 {v24.4s-v27.4s}, [x2], #64
+	WORD $0x4cdf285c // ld1 {v28.4s-v31.4s}, [x2], #64
+loop:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x4ebc8601 // add v1.4s, v16.4s, v28.4s
+	WORD $0x6e206820 // uadalp v0.8h, v1.16b
+	WORD $0x4f295681 // shl v1.4s, v20.4s, #9
+	WORD $0x6e301f02 // eor v2.16b, v24.16b, v16.16b
+	WORD $0x6e341f83 // eor v3.16b, v28.16b, v20.16b
+	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
+	WORD $0x6e221e94 // eor v20.16b, v20.16b, v2.16b
+	WORD $0x6e211c58 // eor v24.16b, v2.16b, v1.16b
+	WORD $0x4f2b547c // shl v28.4s, v3.4s, #11
+	WORD $0x6f2b447c // sri v28.4s, v3.4s, #21
+	WORD $0x4ebc8601 // add v1.4s, v16.4s, v28.4s
+	WORD $0x6e206820 // uadalp v0.8h, v1.16b
+	WORD $0x4f295681 // shl v1.4s, v20.4s, #9
+	WORD $0x6e301f02 // eor v2.16b, v24.16b, v16.16b
+	WORD $0x6e341f83 // eor v3.16b, v28.16b, v20.16b
+	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
+	WORD $0x6e221e94 // eor v20.16b, v20.16b, v2.16b
+	WORD $0x6e211c58 // eor v24.16b, v2.16b, v1.16b
+	WORD $0x4f2b547c // shl v28.4s, v3.4s, #11
+	WORD $0x6f2b447c // sri v28.4s, v3.4s, #21
+	WORD $0x4ebc8601 // add v1.4s, v16.4s, v28.4s
+	WORD $0x6e206820 // uadalp v0.8h, v1.16b
+	WORD $0x4f295681 // shl v1.4s, v20.4s, #9
+	WORD $0x6e301f02 // eor v2.16b, v24.16b, v16.16b
+	WORD $0x6e341f83 // eor v3.16b, v28.16b, v20.16b
+	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
+	WORD $0x6e221e94 // eor v20.16b, v20.16b, v2.16b
+	WORD $0x6e211c58 // eor v24.16b, v2.16b, v1.16b
+	WORD $0x4f2b547c // shl v28.4s, v3.4s, #11
+	WORD $0x6f2b447c // sri v28.4s, v3.4s, #21
+	WORD $0x6e602800 // uaddlp v0.4s, v0.8h
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
+	WORD $0x4f859021 // fmul v1.4s, v1.4s, v5.s[0]
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x3c810420 // str q0, [x1], #16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x4ebd8621 // add v1.4s, v17.4s, v29.4s
+	WORD $0x6e206820 // uadalp v0.8h, v1.16b
+	WORD $0x4f2956a1 // shl v1.4s, v21.4s, #9
+	WORD $0x6e311f22 // eor v2.16b, v25.16b, v17.16b
+	WORD $0x6e351fa3 // eor v3.16b, v29.16b, v21.16b
+	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
+	WORD $0x6e221eb5 // eor v21.16b, v21.16b, v2.16b
+	WORD $0x6e211c59 // eor v25.16b, v2.16b, v1.16b
+	WORD $0x4f2b547d // shl v29.4s, v3.4s, #11
+	WORD $0x6f2b447d // sri v29.4s, v3.4s, #21
+	WORD $0x4ebd8621 // add v1.4s, v17.4s, v29.4s
+	WORD $0x6e206820 // uadalp v0.8h, v1.16b
+	WORD $0x4f2956a1 // shl v1.4s, v21.4s, #9
+	WORD $0x6e311f22 // eor v2.16b, v25.16b, v17.16b
+	WORD $0x6e351fa3 // eor v3.16b, v29.16b, v21.16b
+	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
+	WORD $0x6e221eb5 // eor v21.16b, v21.16b, v2.16b
+	WORD $0x6e211c59 // eor v25.16b, v2.16b, v1.16b
+	WORD $0x4f2b547d // shl v29.4s, v3.4s, #11
+	WORD $0x6f2b447d // sri v29.4s, v3.4s, #21
+	WORD $0x4ebd8621 // add v1.4s, v17.4s, v29.4s
+	WORD $0x6e206820 // uadalp v0.8h, v1.16b
+	WORD $0x4f2956a1 // shl v1.4s, v21.4s, #9
+	WORD $0x6e311f22 // eor v2.16b, v25.16b, v17.16b
+	WORD $0x6e351fa3 // eor v3.16b, v29.16b, v21.16b
+	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
+	WORD $0x6e221eb5 // eor v21.16b, v21.16b, v2.16b
+	WORD $0x6e211c59 // eor v25.16b, v2.16b, v1.16b
+	WORD $0x4f2b547d // shl v29.4s, v3.4s, #11
+	WORD $0x6f2b447d // sri v29.4s, v3.4s, #21
+	WORD $0x6e602800 // uaddlp v0.4s, v0.8h
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
+	WORD $0x4f859021 // fmul v1.4s, v1.4s, v5.s[0]
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x3c810420 // str q0, [x1], #16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x4ebe8641 // add v1.4s, v18.4s, v30.4s
+	WORD $0x6e206820 // uadalp v0.8h, v1.16b
+	WORD $0x4f2956c1 // shl v1.4s, v22.4s, #9
+	WORD $0x6e321f42 // eor v2.16b, v26.16b, v18.16b
+	WORD $0x6e361fc3 // eor v3.16b, v30.16b, v22.16b
+	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
+	WORD $0x6e221ed6 // eor v22.16b, v22.16b, v2.16b
+	WORD $0x6e211c5a // eor v26.16b, v2.16b, v1.16b
+	WORD $0x4f2b547e // shl v30.4s, v3.4s, #11
+	WORD $0x6f2b447e // sri v30.4s, v3.4s, #21
+	WORD $0x4ebe8641 // add v1.4s, v18.4s, v30.4s
+	WORD $0x6e206820 // uadalp v0.8h, v1.16b
+	WORD $0x4f2956c1 // shl v1.4s, v22.4s, #9
+	WORD $0x6e321f42 // eor v2.16b, v26.16b, v18.16b
+	WORD $0x6e361fc3 // eor v3.16b, v30.16b, v22.16b
+	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
+	WORD $0x6e221ed6 // eor v22.16b, v22.16b, v2.16b
+	WORD $0x6e211c5a // eor v26.16b, v2.16b, v1.16b
+	WORD $0x4f2b547e // shl v30.4s, v3.4s, #11
+	WORD $0x6f2b447e // sri v30.4s, v3.4s, #21
+	WORD $0x4ebe8641 // add v1.4s, v18.4s, v30.4s
+	WORD $0x6e206820 // uadalp v0.8h, v1.16b
+	WORD $0x4f2956c1 // shl v1.4s, v22.4s, #9
+	WORD $0x6e321f42 // eor v2.16b, v26.16b, v18.16b
+	WORD $0x6e361fc3 // eor v3.16b, v30.16b, v22.16b
+	WORD $0x6e231e52 // eor v18.16b, v18.16b, v3.16b
+	WORD $0x6e221ed6 // eor v22.16b, v22.16b, v2.16b
+	WORD $0x6e211c5a // eor v26.16b, v2.16b, v1.16b
+	WORD $0x4f2b547e // shl v30.4s, v3.4s, #11
+	WORD $0x6f2b447e // sri v30.4s, v3.4s, #21
+	WORD $0x6e602800 // uaddlp v0.4s, v0.8h
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
+	WORD $0x4f859021 // fmul v1.4s, v1.4s, v5.s[0]
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x3c810420 // str q0, [x1], #16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x4ebf8661 // add v1.4s, v19.4s, v31.4s
+	WORD $0x6e206820 // uadalp v0.8h, v1.16b
+	WORD $0x4f2956e1 // shl v1.4s, v23.4s, #9
+	WORD $0x6e331f62 // eor v2.16b, v27.16b, v19.16b
+	WORD $0x6e371fe3 // eor v3.16b, v31.16b, v23.16b
+	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
+	WORD $0x6e221ef7 // eor v23.16b, v23.16b, v2.16b
+	WORD $0x6e211c5b // eor v27.16b, v2.16b, v1.16b
+	WORD $0x4f2b547f // shl v31.4s, v3.4s, #11
+	WORD $0x6f2b447f // sri v31.4s, v3.4s, #21
+	WORD $0x4ebf8661 // add v1.4s, v19.4s, v31.4s
+	WORD $0x6e206820 // uadalp v0.8h, v1.16b
+	WORD $0x4f2956e1 // shl v1.4s, v23.4s, #9
+	WORD $0x6e331f62 // eor v2.16b, v27.16b, v19.16b
+	WORD $0x6e371fe3 // eor v3.16b, v31.16b, v23.16b
+	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
+	WORD $0x6e221ef7 // eor v23.16b, v23.16b, v2.16b
+	WORD $0x6e211c5b // eor v27.16b, v2.16b, v1.16b
+	WORD $0x4f2b547f // shl v31.4s, v3.4s, #11
+	WORD $0x6f2b447f // sri v31.4s, v3.4s, #21
+	WORD $0x4ebf8661 // add v1.4s, v19.4s, v31.4s
+	WORD $0x6e206820 // uadalp v0.8h, v1.16b
+	WORD $0x4f2956e1 // shl v1.4s, v23.4s, #9
+	WORD $0x6e331f62 // eor v2.16b, v27.16b, v19.16b
+	WORD $0x6e371fe3 // eor v3.16b, v31.16b, v23.16b
+	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
+	WORD $0x6e221ef7 // eor v23.16b, v23.16b, v2.16b
+	WORD $0x6e211c5b // eor v27.16b, v2.16b, v1.16b
+	WORD $0x4f2b547f // shl v31.4s, v3.4s, #11
+	WORD $0x6f2b447f // sri v31.4s, v3.4s, #21
+	WORD $0x6e602800 // uaddlp v0.4s, v0.8h
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
+	WORD $0x4f859021 // fmul v1.4s, v1.4s, v5.s[0]
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x3c810420 // str q0, [x1], #16
+	SUBS $16, R0
+	BNE loop
+	SUB $256, R2
+	WORD $0x4c9f2850 // st1 {v16.4s-v19.4s}, [x2], #64
+	WORD $0x4c9f2854 // st1 {v20.4s-v23.4s}, [x2], #64
+	WORD $0x4c9f2858 // st1 {v24.4s-v27.4s}, [x2], #64
+	WORD $0x4c9f285c // st1 {v28.4s-v31.4s}, [x2], #64
+	RET

@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"slices"
 	"testing"
+
+	"github.com/lightloop/lightloop/agent/internal/kernel"
 )
 
 // noise returns rows of uniform integers within spread of centre.
@@ -162,6 +164,29 @@ func TestRidgeIsAtTheMinimumAndKnowsItsError(t *testing.T) {
 		}
 	}
 	near(t, "squared error", momentsOf(later, width).SquaredError(fit), squares)
+}
+
+func TestRidgeSlopeMatchesASmallChangeOfPenalty(t *testing.T) {
+	const step = 1e-4
+	m, features, targets := momentsOf(noise(9, 80, 12, 40, 900), 12), Span{1, 12}, Span{0, 1}
+	penalty := m.Penalties(features, 3)
+	at := func(change float64) (fit, slope []float64) {
+		moved := slices.Clone(penalty)
+		kernel.Scale(moved[:7], math.Exp(change))
+		f, s, err := m.RidgeSlope(features, targets, moved, 7)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return append(f.Weights[0], f.Intercept[0]), append(s.Weights[0], s.Intercept[0])
+	}
+	below, _ := at(-step)
+	above, _ := at(step)
+	_, slope := at(0)
+	for i, got := range slope {
+		if want := (above[i] - below[i]) / (2 * step); !(math.Abs(got-want) <= 1e-5*math.Abs(want)) {
+			t.Errorf("slope %d is %v, want %v", i, got, want)
+		}
+	}
 }
 
 func TestRidgeRefuses(t *testing.T) {
