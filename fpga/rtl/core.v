@@ -61,7 +61,8 @@ module core (
 
   registers registers (
       .clk(clk), .reset(reset), .id(`IDENTITY), .version(`REVISION),
-      .capabilities_taps(`MAX_TAPS), .capabilities_delay(`MAX_DELAY), .capabilities_converters(converters),
+      .capabilities_taps(12'd`MAX_TAPS), .capabilities_delay(12'd`MAX_DELAY),
+      .capabilities_converters(converters),
       .status_busy(busy), .status_refused(status_refused), .status_bad_op(status_bad_op),
       .status_written(status_written), .enable(enable),
       .modulator(modulator), .latency(latency), .replay(replay), .delay(delay),

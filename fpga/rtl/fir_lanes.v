@@ -37,7 +37,7 @@ module fir_lanes #(
       if (i < LANES) begin : used
         wire [31:0] product;
         fir_lane #(.IN_LOGIC(i >= DSP_LANES)) lane (
-            .clk(clk), .enable(enable), .number(i), .clear_taps(clear_taps),
+            .clk(clk), .enable(enable), .number(i[8:0]), .clear_taps(clear_taps),
             .tap_write(tap_write), .tap_lane(tap_lane), .tap_step(tap_step), .tap_value(tap_value),
             .shift(shift), .newer(samples[i]), .samples(samples[i+1]),
             .step(step), .product(product)

@@ -2,7 +2,9 @@
 // Vivado finds the three AXI interfaces by the names of their ports. The clock is 100 MHz.
 `default_nettype none
 
-module lightloop (
+module lightloop #(
+    parameter ADC_OFFSET_BINARY = 0  // 1 if the ADC reads 0x8000, not 0, in the middle of its range
+) (
     (* X_INTERFACE_INFO = "xilinx.com:signal:clock:1.0 aclk CLK" *)
     (* X_INTERFACE_PARAMETER = "ASSOCIATED_BUSIF s_axi:s_axis:m_axis, ASSOCIATED_RESET aresetn" *)
     input wire aclk,
@@ -37,7 +39,7 @@ module lightloop (
     output wire m_axis_tvalid,
     input wire m_axis_tready,
 
-    input wire converters_fitted,  // a link on the ADC's cable; pulled low on a bare board
+    input wire converters_fitted_n,  // grounded by the ADC's cable; pulled up on a bare board
     output wire dac_cs_n,
     output wire dac_sclk,
     output wire dac_din,
@@ -50,8 +52,8 @@ module lightloop (
   assign m_axis_tkeep = 4'b1111;
   assign dac_ldac_n = 0;
 
-  (* ASYNC_REG = "TRUE" *) reg [1:0] fitted;
-  always @(posedge aclk) fitted <= {fitted[0], converters_fitted};
+  (* ASYNC_REG = "TRUE" *) reg [1:0] fitted_n;
+  always @(posedge aclk) fitted_n <= {fitted_n[0], converters_fitted_n};
 
   wire flush, tick_valid, tick_ready, tick_keep, reading_valid;
   wire [15:0] tick_code, reading;
@@ -69,9 +71,9 @@ module lightloop (
       .s_axis_tvalid(s_axis_tvalid), .s_axis_tready(s_axis_tready),
       .m_axis_tdata(m_axis_tdata), .m_axis_tlast(m_axis_tlast),
       .m_axis_tvalid(m_axis_tvalid), .m_axis_tready(m_axis_tready),
-      .converters(fitted[1]), .flush(flush),
+      .converters(!fitted_n[1]), .flush(flush),
       .tick_valid(tick_valid), .tick_ready(tick_ready), .tick_code(tick_code), .tick_keep(tick_keep),
-      .reading_valid(reading_valid), .reading(reading), .leds(leds)
+      .reading_valid(reading_valid), .reading(ADC_OFFSET_BINARY ? reading ^ 16'h8000 : reading), .leds(leds)
   );
 
   serial_converters converters (

@@ -7,16 +7,20 @@ module quarter_sine (
     input wire [13:0] angle,
     output reg [14:0] magnitude
 );
-  localparam real STEP = 3.14159265358979323846 / 32768;
-
   reg [14:0] values[0:16383];
 
-  integer i;
-  initial
-    for (i = 0; i < 16384; i = i + 1)
+  // In rows, because Yosys takes time quadratic in the length of a loop.
+  genvar row;
+  generate
+    for (row = 0; row < 16384; row = row + 64) begin : rows
+      integer i;
       // verilator lint_off WIDTH
-      values[i] = $rtoi(`LIGHT_SPAN / 2 * $sin(STEP * i) + 0.5);  // at most 30720
+      initial
+        for (i = row; i < row + 64; i = i + 1)
+          values[i] = $rtoi(`LIGHT_SPAN / 2 * $sin(3.14159265358979323846 * i / 32768) + 0.5);
       // verilator lint_on WIDTH
+    end
+  endgenerate
 
   always @(posedge clk) magnitude <= values[angle];
 endmodule

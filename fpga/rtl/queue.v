@@ -25,12 +25,6 @@ module queue #(
     if (out_valid && out_ready) head <= head + 1;
     if (flush) {head, tail} <= 0;
   end
-
-`ifdef FORMAL
-  // A second read port for the proof, which drives the address.
-  (* keep *) wire [`DEPTH_BITS-1:0] peek_at;
-  (* keep *) wire [WIDTH-1:0] peek = slots[peek_at];
-`endif
 endmodule
 
 `default_nettype wire

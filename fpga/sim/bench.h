@@ -23,7 +23,7 @@ class Bench {
 
   // With no optics, the converters are not fitted.
   explicit Bench(Optics optics) : optics_(optics) {
-    top_.converters_fitted = bool(optics);
+    top_.converters_fitted_n = !optics;
     reset();
   }
 

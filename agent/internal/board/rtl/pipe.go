@@ -27,7 +27,8 @@ const (
 type pipe struct {
 	command   *exec.Cmd
 	to        io.WriteCloser
-	from      *bufio.Reader
+	from      io.ReadCloser
+	buffered  *bufio.Reader
 	complaint bytes.Buffer
 }
 
@@ -38,11 +39,10 @@ func start(simulator string, args ...string) (*pipe, error) {
 	if p.to, err = p.command.StdinPipe(); err != nil {
 		return nil, err
 	}
-	from, err := p.command.StdoutPipe()
-	if err != nil {
+	if p.from, err = p.command.StdoutPipe(); err != nil {
 		return nil, err
 	}
-	p.from = bufio.NewReader(from)
+	p.buffered = bufio.NewReader(p.from)
 	return p, p.command.Start()
 }
 
@@ -53,7 +53,7 @@ func (p *pipe) send(k kind, words ...uint32) error {
 // receive takes a message of at most limit words.
 func (p *pipe) receive(limit int) (kind, []uint32, error) {
 	header := make([]uint32, 2)
-	if err := binary.Read(p.from, binary.LittleEndian, header); err != nil {
+	if err := binary.Read(p.buffered, binary.LittleEndian, header); err != nil {
 		return 0, nil, err
 	}
 	k, count := kind(header[0]), header[1]
@@ -61,12 +61,13 @@ func (p *pipe) receive(limit int) (kind, []uint32, error) {
 		return 0, nil, fmt.Errorf("%s is not the simulator that make simulator builds", p.command.Path)
 	}
 	words := make([]uint32, count)
-	return k, words, binary.Read(p.from, binary.LittleEndian, words)
+	return k, words, binary.Read(p.buffered, binary.LittleEndian, words)
 }
 
 // stop ends the simulator. If it had failed, the error has what it said.
 func (p *pipe) stop() error {
-	_ = p.to.Close() // it may have gone already, which Wait reports
+	// Closing both ends stops it whether it is reading or writing. If it has gone already, Wait says so.
+	_, _ = p.to.Close(), p.from.Close()
 	if err := p.command.Wait(); err != nil {
 		return fmt.Errorf("the simulator stopped (%w): %s", err, bytes.TrimSpace(p.complaint.Bytes()))
 	}
