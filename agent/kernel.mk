@@ -1,5 +1,7 @@
 KERNEL := agent/internal/kernel
 
+DEBIAN += qemu-user llvm gcc libc6-dev
+
 .PHONY: test-arm check-kernels bench-kernels bench-arm
 
 test-arm: ## Run the agent's tests as a Cortex-A9, and the kernels' as 64-bit ARM, under qemu-user
