@@ -1,6 +1,8 @@
 # Checks of the daemon as it is shipped.
 .PHONY: size protocol
 
+DEBIAN += python3-msgpack
+
 GO_FOR_BOARD := GOOS=linux GOARCH=arm GOARM=7 go build -ldflags='-s -w'
 DAEMON_LIMIT := 16000000
 PYTHON_WITH_MSGPACK ?= /usr/bin/python3

@@ -1,4 +1,4 @@
-# Zedboard pins, as docs/bench.md wires them. Banks 13 and 33 are fixed at 3.3 V.
+# Zedboard pins, as docs/wiring.md wires them. Banks 13 and 33 are fixed at 3.3 V.
 
 # JA1 to JA4: the loop DAC
 set_property -dict {PACKAGE_PIN Y11 IOSTANDARD LVCMOS33} [get_ports dac_cs_n]

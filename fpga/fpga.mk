@@ -1,5 +1,9 @@
 # Simulation, proof and synthesis of the Verilog. docs/verilog.md says what each shows.
-.PHONY: simulator sim formal synth lint-rtl tools-fpga bitstream
+.PHONY: simulator sim formal synth lint-rtl bitstream
+
+DEBIAN += verilator g++ tcl python3
+# Debian 12's Yosys is too old: it has no read_slang, and crashes in abc9.
+CONDA += yosys=0.69
 
 RTL := $(wildcard fpga/rtl/*.v fpga/rtl/*.vh)
 HARNESS := $(wildcard fpga/sim/*)
@@ -41,18 +45,6 @@ synth: ## Estimate the fabric's size and logic delay with Yosys
 lint-rtl: ## Lint the Verilog, and check the Vivado scripts against it
 	$(VERILATOR) --lint-only -Ifpga/rtl fpga/rtl/*.v
 	tclsh bitstream/check/check.tcl
-
-# Debian 12's Yosys is too old: it has no read_slang, and crashes in abc9.
-tools-fpga: build/tools/bin/yosys ## Install Verilator, Tcl and Python from Debian, and Yosys from conda-forge
-	type verilator g++ tclsh python3 > /dev/null 2>&1 || { \
-		$(AS_ROOT) apt-get update && $(AS_ROOT) apt-get install -y --no-install-recommends verilator g++ tcl python3; }
-
-AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
-
-build/tools/bin/yosys:
-	micromamba create -y -q -p $(abspath build/yosys) --override-channels -c conda-forge yosys=0.69
-	mkdir -p $(@D)
-	ln -sf ../../yosys/bin/yosys ../../yosys/bin/yosys-abc $(@D)
 
 bitstream: build/bitstream/lightloop.bit ## Build the Zedboard's bitstream and .xsa (needs Vivado)
 

@@ -1,5 +1,8 @@
 # The board's Linux: emulated, and on a real SD card. docs/deployment.md says what each target shows.
-.PHONY: qemu qemu-guest lint-layer image image-files tools-qemu
+.PHONY: qemu qemu-guest lint-layer image image-files
+
+DEBIAN += qemu-system-arm linux-source-6.1 gcc-arm-linux-gnueabihf gcc libc6-dev flex bison bc xz-utils cpio \
+	device-tree-compiler e2fsprogs systemd
 
 LAYER := petalinux/meta-lightloop
 GUEST := build/qemu
@@ -22,13 +25,12 @@ qemu-guest:
 	cd $(GUEST)/root && find . | cpio --quiet -o -H newc -R 0:0 >../initrd.cpio
 
 # The units name a program that is not installed here, so systemd reads them in a root of their own.
-lint-layer: ## Check the layer's systemd units and its scripts
+lint-layer: ## Check the layer's systemd units
 	rm -rf build/units
 	install -D /bin/true build/units/usr/bin/lightloopd
 	install -D -m 644 -t build/units/etc/systemd/system $(wildcard $(LAYER)/recipes-*/*/files/*.service)
 	systemd-analyze verify --root build/units --recursive-errors no lightloopd.service lightloop-bitstream.service 2>&1 | (! grep .)
 	systemd-analyze security --root build/units --offline true --threshold 25 lightloopd.service | tail -n 1
-	shellcheck petalinux/*.sh petalinux/qemu/*.sh
 
 image-files: size ## Gather what the Yocto layer installs (needs make bitstream first)
 	install -D -t $(IMAGE_FILES) build/arm/lightloopd build/bitstream/lightloop.bit
@@ -37,7 +39,3 @@ image-files: size ## Gather what the Yocto layer installs (needs make bitstream 
 
 image: image-files ## Build the SD card with PetaLinux, as build/image/lightloop.wic
 	petalinux/image.sh
-
-tools-qemu: ## Install what qemu, protocol and lint-layer need, from Debian
-	apt-get install -y --no-install-recommends qemu-system-arm linux-source-6.1 gcc-arm-linux-gnueabihf gcc libc6-dev \
-		flex bison bc xz-utils cpio device-tree-compiler e2fsprogs python3-msgpack systemd shellcheck

@@ -85,7 +85,7 @@ set zedboard {
     JB1 W12 JB2 W11 JB3 V10 JB4 W8 JB7 V12 JB8 W10 JB9 V9 JB10 V8
     LD0 T22 LD1 T21 LD2 U22 LD3 U21 LD4 V22 LD5 W22 LD6 U19 LD7 U14
 }
-foreach {- place name} [regexp -all -inline {\| ((?:J[AB]|LD)\d+) \| `([^`]+)`} [text docs/bench.md]] {
+foreach {- place name} [regexp -all -inline {\| ((?:J[AB]|LD)\d+) \| `([^`]+)`} [text docs/wiring.md]] {
     dict set documented $name [dict get $zedboard $place]
 }
 expect "ports on the wiring page" [lsort [dict keys $documented]] [lsort [bits]]

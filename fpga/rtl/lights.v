@@ -1,4 +1,4 @@
-// The status LEDs, as docs/bench.md lists them. An event stays lit for 84 to 168 ms.
+// The status LEDs, as docs/wiring.md lists them. An event stays lit for 84 to 168 ms.
 `default_nettype none
 
 module lights (

@@ -2,7 +2,7 @@
 // 40 ns, then 16 bits at a quarter of the clock, MSB first. The reading is done after 73 clocks.
 //
 // DOUT changes after SCLK falls, so each bit is taken as late as can be: at the clock that
-// lowers SCLK again. docs/bench.md says which of these facts are unconfirmed.
+// lowers SCLK again. docs/wiring.md says which of these facts are unconfirmed.
 `default_nettype none
 
 module max11198 (

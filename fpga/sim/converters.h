@@ -1,5 +1,5 @@
 // Pin-level models of the AD5541A and the MAX11198, which check the timing of every edge.
-// Times are in nanoseconds. docs/bench.md gives the source of each limit.
+// Times are in nanoseconds. docs/wiring.md gives the source of each limit.
 #pragma once
 
 #include <cstdint>

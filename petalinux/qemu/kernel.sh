@@ -8,7 +8,7 @@ fragments=("$here/kernel.cfg" "$here/../meta-lightloop/recipes-kernel/linux/file
 
 options() { grep -h CONFIG_ "${fragments[@]}"; }
 
-[[ -f $source ]] || { echo "$source is missing: run make tools-qemu" >&2; exit 1; }
+[[ -f $source ]] || { echo "$source is missing: run make tools" >&2; exit 1; }
 key=$({ options; cat "$source"; } | sha256sum | cut -c1-16)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/lightloop/kernel-$key
 

@@ -21,7 +21,7 @@ func pairCommand(a *app) *cobra.Command {
 		Short: "Trust a board, and be let in by it",
 		Long: "Trust a board, and be let in by it. Run `lightloopd pair` on the board, and give the code\n" +
 			"that it prints on standard input. The code is a secret, so it is never an argument.",
-		Example: "  lightloop pair zedboard\n  ssh root@zedboard lightloopd pair | lightloop pair zedboard",
+		Example: "  lightloop pair zedboard\n  lightloop pair 192.168.1.40:7420 < code.txt",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			address := args[0]
