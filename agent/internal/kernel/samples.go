@@ -37,10 +37,13 @@ func Affine(dst, x, add []int16, gain, offset int32) (clipped int) {
 
 const quarterTurn = 1 << 14 // in codes
 
-// quarterWave has a spare entry, since the vector form fetches 32 bits at a time.
-var quarterWave = sync.OnceValue(func() *[quarterTurn + 2]int16 {
+// sineTerms weigh code, code³, ... code⁹. They are a least-squares fit that rounds to quarterWave at
+// every code, which a vector unit works out faster than it can fetch.
+var sineTerms = [...]float64{2.945243043568, -4.512001934492e-09, 2.073562019939e-18, -4.529027368045e-28, 5.446186602395e-38}
+
+var quarterWave = sync.OnceValue(func() *[quarterTurn + 1]int16 {
 	const amplitude = 30720
-	var wave [quarterTurn + 2]int16
+	var wave [quarterTurn + 1]int16
 	for code := range wave {
 		wave[code] = int16(amplitude*math.Sin(math.Pi/2*float64(code)/quarterTurn) + 0.5)
 	}
@@ -50,7 +53,7 @@ var quarterWave = sync.OnceValue(func() *[quarterTurn + 2]int16 {
 // Sine fills dst with the fabric's table at each code.
 func Sine(dst, codes []int16) {
 	wave, codes := quarterWave(), codes[:len(dst)]
-	for i := sineVector(dst, codes, &wave[0]); i < len(dst); i++ {
+	for i := sineVector(dst, codes, &sineTerms[0]); i < len(dst); i++ {
 		phase, sign := int(codes[i])&(2*quarterTurn-1), codes[i]>>15
 		dst[i] = wave[min(phase, 2*quarterTurn-phase)] ^ sign - sign
 	}

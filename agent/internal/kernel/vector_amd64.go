@@ -20,4 +20,4 @@ func widest() uint8 {
 }
 
 //go:noescape
-func sineVector(dst, codes []int16, quarter *int16) (done int)
+func sineVector(dst, codes []int16, terms *float64) (done int)

@@ -4,4 +4,4 @@ package kernel
 
 const gramLanes = 4
 
-func sineVector(_, _ []int16, _ *int16) int { return 0 }
+func sineVector(_, _ []int16, _ *float64) int { return 0 }

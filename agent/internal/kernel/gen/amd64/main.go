@@ -26,7 +26,7 @@ func main() {
 	routine("joinVector", "func(beats []uint32, low, high []int16) (done int)", join)
 	routine("spanVector", "func(beats []uint32) (done int)", span)
 	routine("affineVector", "func(dst, x, add []int16, gain, offset int32) (done, clipped int)", affine)
-	routine("sineVector", "func(dst, codes []int16, quarter *int16) (done int)", sine)
+	routine("sineVector", "func(dst, codes []int16, terms *float64) (done int)", sine)
 	routine("firVector", "func(dst, x []int16, steps []int32) (done, clipped int)", fir)
 	routine("dotsVector", "func(row []int16, weights []int32) (done int, sum int64)", dots)
 	routine("gramVector", "func(sums []int64, a, b []uint32, cols, stride, depth int) (done int)", gram)

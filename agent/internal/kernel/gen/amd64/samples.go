@@ -169,37 +169,41 @@ func affine(u *unit) {
 	u.returnClipped(clipped)
 }
 
-// sine folds each code into the first quarter of the wave, whose table fits the first-level cache.
+// sine folds each code into the first quarter of the wave, and takes the four words of each 64-bit
+// lane through the polynomial in turn. A float64 from 2⁵² up has a whole number in its low bits.
 func sine(u *unit) {
-	dst, codes, quarter := base("dst"), base("codes"), number("quarter")
-	halfTurn, word := u.spread(U32(0x80008000)), u.spread(U32(0xffff))
-	gather := func(index vector) vector {
-		v, from := u.zero(), Mem{Base: quarter, Index: index, Scale: 2}
-		if u.wide {
-			KXNORW(reg.K0, reg.K0, reg.K2)
-			VPGATHERDD(from, reg.K2, v)
-		} else {
-			all := u.vector()
-			VPCMPEQD(all, all, all)
-			VPGATHERDD(all, from, v)
-		}
-		return v
+	dst, codes, from := base("dst"), base("codes"), number("terms")
+	var terms [5]vector
+	for j := range terms {
+		terms[j] = u.float(Mem{Base: from, Disp: 8 * j})
 	}
+	halfTurn, word, whole := u.spread(U32(0x80008000)), u.spread(U32(0xffff0000)), u.spread(U32(math.Float64bits(1<<52)>>32))
+	VPSRLQ(Imm(48), word, word)
+	VPSLLQ(Imm(32), whole, whole)
 	done := u.each(length("dst"), 2, []int{1}, func(i reg.Register, _ int) {
-		code, even, odd := u.load(at(codes, i, 2)), u.vector(), u.vector()
-		VPABSW(code, even)
-		VPSUBW(even, halfTurn, odd)
-		VPMINUW(odd, even, even)
-		VPSRLD(Imm(16), even, odd)
-		u.and(word, even, even)
-		even, odd = gather(even), gather(odd)
-		u.and(word, even, even)
-		VPSLLD(Imm(16), odd, odd)
-		u.xor(odd, even, even)
+		code, folded, out := u.load(at(codes, i, 2)), u.vector(), u.vector()
+		x, square, sum := u.vector(), u.vector(), u.vector()
+		VPABSW(code, folded)
+		VPSUBW(folded, halfTurn, x)
+		VPMINUW(x, folded, folded)
 		VPSRAW(Imm(15), code, code)
-		u.xor(code, even, even)
-		VPSUBW(code, even, even)
-		u.store(even, at(dst, i, 2))
+		u.xor(code, whole, out) // the sign, and what cancels the first word's exponent
+		for shift := uint64(0); shift < 64; shift += 16 {
+			VPSRLQ(Imm(shift), folded, x)
+			u.and(word, x, x)
+			u.xor(whole, x, x)
+			VSUBPD(whole, x, x)
+			VMULPD(x, x, square)
+			VMOVAPD(terms[len(terms)-1], sum)
+			for j := len(terms) - 2; j >= 0; j-- {
+				VFMADD213PD(terms[j], square, sum)
+			}
+			VFMADD213PD(whole, x, sum)
+			VPSLLQ(Imm(shift), sum, sum)
+			u.xor(sum, out, out)
+		}
+		VPSUBW(code, out, out)
+		u.store(out, at(dst, i, 2))
 	})
 	Store(done, Return("done"))
 }
