@@ -8,7 +8,8 @@ const (
 	MaxSequences      = 200_000 // in one training
 	MaxSequenceValues = 1 << 20 // rows × columns of a sequence that is not sound
 	MaxSeconds        = 60      // of a recording
-	MinRate, MaxRate  = 1000, 384_000
+	MinRate           = 1000    // samples a second
+	MaxRate           = 384_000
 	MaxSplits         = 1000
 )
 

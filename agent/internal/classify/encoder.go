@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// inputLimit bounds an encoded input, in deviations, so that a wild value cannot swamp the rest.
+	// inputLimit bounds an encoded input, where their rms is 1, so that a wild value cannot swamp the rest.
 	inputLimit = 7.99
 	inputCodes = 4096 // for an input of 1, as an int16
 	// paperUnit is the cochleagram level that the paper's pipeline encodes as 1.

@@ -76,14 +76,14 @@ func finite(values ...float64) bool {
 
 // Judge labels items under one model. One goroutine uses it at a time.
 type Judge struct {
-	classes     []string
+	model       *Model
 	loop, plain runner
 }
 
 // NewJudge opens a stream on the loop.
 func NewJudge(loop *reservoir.Loop, m *Model) (*Judge, error) {
 	r, err := m.Loop.open(loop)
-	return &Judge{m.Classes, r, runner{Pipeline: m.Plain}}, err
+	return &Judge{m, r, runner{Pipeline: m.Plain}}, err
 }
 
 // Label gives the verdict on an item.
@@ -96,10 +96,13 @@ func (j *Judge) Label(ctx context.Context, item Item) (api.Verdict, error) {
 	if err != nil {
 		return api.Verdict{}, err
 	}
+	if j.model.Front.Rate != 0 {
+		flag &^= api.Clipped // sound is levelled, so only a sharp onset clips, as it did in training
+	}
 	scores := j.loop.Readout.scores(features)
 	class := winner(scores)
 	return api.Verdict{
-		Label: j.classes[class], Confidence: chance(scores, class, j.loop.Readout.Sharpness),
-		Plain: j.classes[winner(j.plain.Readout.scores(plain))], Flag: flag | item.Flag,
+		Label: j.model.Classes[class], Confidence: chance(scores, class, j.loop.Readout.Sharpness),
+		Plain: j.model.Classes[winner(j.plain.Readout.scores(plain))], Flag: flag | item.Flag,
 	}, nil
 }

@@ -145,6 +145,9 @@ func (t *trainer) search(start Recipe, entries []entry, e effort) (choice, error
 	if err != nil {
 		return best, err
 	}
+	if start.Design == nil {
+		e.rows *= 20 // rows are that much cheaper without the loop
+	}
 	tried := map[key]bool{start.key(): true}
 	steps := slices.Repeat(changes(t.set.Front, start, rows/len(sample)), e.rounds)
 	for i, step := range steps {
@@ -152,7 +155,7 @@ func (t *trainer) search(start Recipe, entries []entry, e effort) (choice, error
 		if tried[recipe.key()] || !t.suits(recipe) {
 			continue
 		}
-		if start.Design != nil && len(tried) > e.rows/rows || t.Hurried() {
+		if len(tried) > e.rows/rows || t.Hurried() {
 			break
 		}
 		tried[recipe.key()] = true

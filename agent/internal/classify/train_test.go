@@ -44,7 +44,7 @@ func TestSoundIsLabelledAtAnyRateAndInAnyOrder(t *testing.T) {
 	var verdicts []api.Verdict
 	for i, rate := range []int{8000, 11025, 16000, 22050, 44100, 48000} {
 		items = append(items, must(listen(front, glide(rate, 0.3)(random, i%3), rate)))
-		if verdicts = append(verdicts, must(judge.Label(t.Context(), items[i]))); verdicts[i].Label != strconv.Itoa(i%3) || verdicts[i].Confidence < 0.6 {
+		if verdicts = append(verdicts, must(judge.Label(t.Context(), items[i]))); verdicts[i].Label != strconv.Itoa(i%3) || verdicts[i].Confidence < 0.6 || verdicts[i].Flag != 0 {
 			t.Errorf("class %d at %d Hz gave %+v", i%3, rate, verdicts[i])
 		}
 	}
