@@ -133,9 +133,9 @@ func TestRandomBenches(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 200))
 	var refusals int
 	var worst record
-	for seed := range uint64(250) {
+	for seed := range trials(250) {
 		b := randomBench(t, random)
-		if seed >= 200 {
+		if seed >= trials(200) {
 			b.Bias.Rails = [2]int{random.IntN(25000), 65535 - random.IntN(25000)}
 		}
 		r := newRig(t, b, seed, bias.Options{})

@@ -93,7 +93,7 @@ func TestLosesTheLockWhenTheBiasCannotFollow(t *testing.T) {
 func TestNeverClaimsALockThatIsNotThere(t *testing.T) {
 	random := rand.New(rand.NewPCG(6, 7))
 	kinds := []string{optics.LaserOff, optics.PhaseJump, optics.BiasUnplugged, optics.SignalUnplugged}
-	for seed := range uint64(300) {
+	for seed := range trials(300) {
 		b := randomBench(t, random)
 		for range 6 {
 			b.Faults = append(b.Faults, optics.Fault{Kind: kinds[random.IntN(len(kinds))], At: 0.6 * math.Pow(random.Float64(), 2),

@@ -2,7 +2,6 @@ package bias_test
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"testing"
 	"time"
@@ -18,18 +17,24 @@ import (
 // A training job sends 20 rows of 400 nodes at a time, and a live stream one.
 const job, stream = 8000, 400
 
-func TestHoldsThePhaseWithinItsShareOfTheTime(t *testing.T) {
+// The loop is never idle, and the rough twin drifts to a rail of the bias DAC within the hour.
+func TestHoldsThePhaseThroughABusyHour(t *testing.T) {
+	hour, wraps := 3600.0, int64(1)
+	if testing.Short() {
+		hour, wraps = 120, 0
+	}
 	for _, c := range []struct {
-		bench        string
-		noise, limit float64
-	}{{"lab", 4, 2e-5}, {"rough", 4, 5e-5}, {"rough", 64, 1e-4}} {
+		bench                 string
+		noise, limit, seconds float64
+		wraps                 int64
+	}{{"lab", 4, 2e-5, 120, 0}, {"rough", 4, 5e-5, hour, wraps}, {"rough", 64, 1e-4, hour, wraps}} {
 		b := preset(t, c.bench)
 		b.Detector.Noise = c.noise
 		r := newRig(t, b, 1, bias.Options{})
-		rec, s := r.run(120, job), r.lock.Status()
+		rec, s := r.run(c.seconds, job), r.lock.Status()
 		t.Logf("%s at %g LSB: %+v; residual %.2g", c.bench, c.noise, rec, s.Residual)
-		if rec.flagged > 0 || !(rec.rms.phase < c.limit) || rec.rms.power > 1e-4 || rec.rms.dark > 1e-4 || rec.share > 0.03 {
-			t.Errorf("%s at %g LSB: %+v", c.bench, c.noise, rec)
+		if s.Wraps != c.wraps || rec.flagged > 0 || !(rec.rms.phase < c.limit) || rec.rms.power > 1e-4 || rec.rms.dark > 1e-4 || rec.share > 0.03 {
+			t.Errorf("%s at %g LSB: %+v, with %d wraps", c.bench, c.noise, rec, s.Wraps)
 		}
 		honest := func(said, is, tolerance float64) bool { return math.Abs(said/is-1) < tolerance }
 		if !honest(s.Residual, rec.rms.phase, 0.25) || !honest(s.ProbeShare, rec.share, 0.001) || !honest(s.Noise, c.noise, 0.02) {
@@ -125,25 +130,5 @@ func TestTheTableIsAlwaysLocked(t *testing.T) {
 	want := bias.Point{CodesPerRadian: 65536 / math.Pi, Phase: math.Pi / 4}
 	if l.Point() != want || !l.Holds() || l.Probes(nil, job) != 0 || b.Core().Read(regs.Modulator) != 0 {
 		t.Errorf("%+v, %+v", l.Point(), l.Status())
-	}
-}
-
-// BenchmarkHour judges a busy simulated hour on the rough twin by its true values.
-func BenchmarkHour(b *testing.B) {
-	for _, noise := range []float64{4, 64} {
-		b.Run(fmt.Sprint(noise, "LSB"), func(b *testing.B) {
-			bench := preset(b, "rough")
-			bench.Detector.Noise = noise
-			for b.Loop() {
-				r := newRig(b, bench, 1, bias.Options{})
-				rec, s := r.run(3600, job), r.lock.Status()
-				for unit, value := range map[string]float64{
-					"µrad-rms": 1e6 * rec.rms.phase, "µrad-worst": 1e6 * rec.worst, "ppm-power": 1e6 * rec.rms.power,
-					"%-of-time": 100 * rec.share, "wraps": float64(s.Wraps), "flagged": float64(rec.flagged),
-				} {
-					b.ReportMetric(value, unit)
-				}
-			}
-		})
 	}
 }

@@ -29,6 +29,14 @@ func must(t testing.TB, err error) {
 	}
 }
 
+// trials is a tenth as many under -short, which the emulators and the race detector use.
+func trials(count uint64) uint64 {
+	if testing.Short() {
+		return count / 10
+	}
+	return count
+}
+
 func preset(t testing.TB, name string) optics.Bench {
 	b, err := optics.Load(name)
 	must(t, err)

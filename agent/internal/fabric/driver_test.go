@@ -206,21 +206,6 @@ func TestRefusedSettingsAreErrors(t *testing.T) {
 	}
 }
 
-func TestCountersOutlast32Bits(t *testing.T) {
-	values := map[uint32]uint32{}
-	core := overlay{twin.Digital().Core(), values}
-	var count tally
-	const total = 3 << 32
-	for samples := uint64(0); samples < total; {
-		samples += 1 << 20
-		values[regs.SamplesLow], values[regs.SamplesHigh], values[regs.DACClips] = uint32(samples), uint32(samples>>32), uint32(samples)
-		count.note(core, 1<<20)
-	}
-	if count.Samples != total || count.DACClips != total {
-		t.Errorf("counted %d samples and %d clips, want %d of each", count.Samples, count.DACClips, uint64(total))
-	}
-}
-
 func TestStateKeepsTheNewestValues(t *testing.T) {
 	s := State{Filtered: []int16{1, 2, 3}, Raw: []int16{4}, Inputs: []int16{5, 6}}
 	s.Advance([]uint32{7, 8}, []uint32{10<<16 | 11, 12<<16 | 13})

@@ -94,6 +94,26 @@ func TestImpulseAtEveryLatency(t *testing.T) {
 	})
 }
 
+// No beat follows the row to push it out. The simulator fails a reply that takes over 10 ms.
+func TestOneRowComesBackWhole(t *testing.T) {
+	conform(t, func(t *testing.T, open opener) {
+		var got, want wire
+		r, c := newDice(5), open(t, &got)
+		for _, optical := range []bool{false, true} {
+			for _, nodes := range []int{1, 399, 1000} {
+				p := plain{design: r.design(optical), converters: &want}
+				p.latency = regs.MaxLatency
+				got.latency, want.latency = p.latency, p.latency
+				p.program(c)
+				for _, beats := range [][]uint32{p.state(r.sample), r.packet(1, nodes, regs.OpProbe)[:nodes]} {
+					same(t, "replies", send(t, c, beats...), p.packet(beats))
+				}
+				expect(t, c, regs.Status, 0)
+			}
+		}
+	})
+}
+
 func TestReplayHidesPausesAndProbes(t *testing.T) {
 	conform(t, func(t *testing.T, open opener) {
 		r := newDice(2)
