@@ -64,7 +64,7 @@ func TestKillsLoseNoAcknowledgedModel(t *testing.T) {
 		writers[i].name = fmt.Sprint("m", i)
 	}
 	for kill := range *kills {
-		d := launch(t, dir, nil, "--twin", "digital")
+		d := launch(t, dir, nil, "", "--twin", "digital")
 		if kill%10 == 0 { // while it starts, and the first time while it makes its folders
 			time.Sleep(time.Duration(random.IntN(8000)) * time.Microsecond)
 			d.kill()
@@ -83,7 +83,7 @@ func TestKillsLoseNoAcknowledgedModel(t *testing.T) {
 		d.kill()
 		writing.Wait()
 	}
-	c, stored := launch(t, dir, nil, "--twin", "digital").connect(t), 0
+	c, stored := launch(t, dir, nil, "", "--twin", "digital").connect(t), 0
 	for i := range writers {
 		writers[i].verify(t, c)
 		stored += writers[i].acknowledged

@@ -111,10 +111,7 @@ func TestEachLimitIsARefusalUnder256MB(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 			defer cancel()
-			dir := shortDir(t)
-			config := filepath.Join(dir, "config.toml")
-			check(0, os.WriteFile(config, []byte("spool_mib = 300\n"), 0o600))(t)
-			d := launch(t, dir, []string{"prlimit", "--data=256000000"}, "--twin", "digital", "--config", config)
+			d := launch(t, shortDir(t), []string{"prlimit", "--data=256000000"}, "spool_mib = 300", "--twin", "digital")
 			c, witness := d.connect(t), d.connect(t)
 			check(train(ctx, c, training("m", 400), logistic(0.3, 2000)))(t)
 			if err := push(ctx, t, d, c); api.CodeOf(err) != api.Limit {

@@ -49,10 +49,12 @@ type daemon struct {
 }
 
 // launch starts lightloopd on a state folder, through a wrapper such as prlimit if one is given.
-func launch(t testing.TB, dir string, wrapper []string, args ...string) daemon {
+func launch(t testing.TB, dir string, wrapper []string, settings string, args ...string) daemon {
 	t.Helper()
 	d := daemon{address: "unix:" + filepath.Join(dir, "agent.sock")}
-	words := slices.Concat(wrapper, []string{program("lightloopd"), "--listen", d.address, "--state", dir}, args)
+	config := filepath.Join(dir, "config.toml")
+	check(0, os.WriteFile(config, []byte(settings), 0o600))(t)
+	words := slices.Concat(wrapper, []string{program("lightloopd"), "--listen", d.address, "--state", dir, "--config", config}, args)
 	d.Cmd = exec.Command(words[0], words[1:]...)
 	d.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	check(0, d.Start())(t)

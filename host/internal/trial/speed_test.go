@@ -4,10 +4,12 @@ package trial
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -26,9 +28,12 @@ func (s size) String() string {
 	return fmt.Sprintf("rows=%d/nodes=%d/channels=%d/twin=%s", s.rows, s.nodes, s.channels, s.twin)
 }
 
-// sizes is every combination. -bench picks among them by name.
+var cells = flag.String("cells", ".", "a pattern for the sizes to time, such as rows=1000/nodes=400")
+
+// sizes is every combination at the two smaller counts of rows. At ten million they would take
+// hours, so there each count of nodes and of channels, and each twin, comes once or more.
 func sizes() (all []size) {
-	for _, rows := range []int{1000, 100_000, 10_000_000} {
+	for _, rows := range []int{1000, 100_000} {
 		for _, nodes := range []int{50, 400, 1000} {
 			for _, channels := range []int{1, 64} {
 				for _, twin := range []string{"digital", "lab", "rough"} {
@@ -37,7 +42,9 @@ func sizes() (all []size) {
 			}
 		}
 	}
-	return all
+	all = append(all, size{1e7, 400, 1, "digital"}, size{1e7, 1000, 1, "lab"}, size{1e7, 50, 64, "rough"})
+	pattern := regexp.MustCompile(*cells)
+	return slices.DeleteFunc(all, func(s size) bool { return !pattern.MatchString(s.String()) })
 }
 
 // oneCore confines a program to one core.
@@ -125,6 +132,7 @@ func (w workshop) time(b *testing.B, name string, s size, design ...string) floa
 	for b.Loop() {
 		memory = w.run(b, stdin, "out", append(args, "--twin", s.twin)...)
 	}
+	check(0, os.RemoveAll(filepath.Join(w.dir, "states.npy")))(b)
 	b.ReportMetric(memory, "MB")
 	return reportRate(b, s.rows)
 }
@@ -140,7 +148,7 @@ func BenchmarkCommand(b *testing.B) {
 	w := workshop{shortDir(b)}
 	for _, s := range sizes() {
 		for _, name := range timedCommands {
-			if name == "inspect" && (s.nodes != 400 || s.twin != "digital") { // it uses no board
+			if name == "inspect" && s.rows < 1e7 && (s.nodes != 400 || s.twin != "digital") { // it uses no board
 				continue
 			}
 			b.Run(s.String()+"/"+name, func(b *testing.B) { w.time(b, name, s) })
@@ -152,7 +160,7 @@ func BenchmarkCommand(b *testing.B) {
 func BenchmarkClient(b *testing.B) {
 	for _, s := range sizes() {
 		b.Run(s.String(), func(b *testing.B) {
-			d := launch(b, shortDir(b), oneCore, "--twin", s.twin)
+			d := launch(b, shortDir(b), oneCore, "spool_mib = 8192", "--twin", s.twin)
 			c, request := d.connect(b), wideTraining(s)
 			chunk := wideRows(min(s.rows, api.ChunkRows(8*s.channels)/4), s.channels)
 			send := func(b *testing.B, kind string, request any) {

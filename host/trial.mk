@@ -1,0 +1,30 @@
+# Long and rough use of the built programs. docs/benchmarks.md and docs/testing.md give the methods.
+.PHONY: trials soak fuzz bench bench-peer bench-commands
+
+DEBIAN += util-linux
+
+TRIAL := go test -tags trial -count 1 -timeout 0 ./host/internal/trial
+KILLS ?= 50
+SOAK ?= 10m
+FUZZTIME ?= 30s
+FUZZ ?= .
+CELLS ?= .
+PYTHON ?= python3
+
+trials: build ## Kill the daemon KILLS times, and push it past each limit under a memory cap
+	$(TRIAL) $(TESTFLAGS) -kills $(KILLS)
+
+soak: ## Check every answer to 50 clients on the rough twin, for SOAK
+	$(TRIAL) -run '^$$' -bench Soak -benchtime 1x -soak $(SOAK)
+
+fuzz: ## Fuzz each decoder and parser whose file or name matches FUZZ, for FUZZTIME
+	git grep -oE '^func Fuzz\w+' -- '*_test.go' | sed 's/:func / /' | grep -E '$(FUZZ)' | while read -r file target; do \
+		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $(TESTFLAGS); done
+
+bench: bench-arm bench-kernels bench-stream bench-commands bench-peer ## Run every benchmark of speed
+
+bench-peer: build ## Race ReservoirPy, which PYTHON must be able to import
+	$(TRIAL) -run '^$$' -bench Peer -benchtime 5x -peer '$(PYTHON) $(dir $(LIGHTLOOP_DATA))peer.py'
+
+bench-commands: build ## Time each command and the Go client at the sizes that match CELLS
+	$(TRIAL) -run '^$$' -bench 'Command|Client' -benchtime 300ms -cells '$(CELLS)'
