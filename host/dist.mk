@@ -6,7 +6,7 @@ MAINTAINER ?= The Lightloop project <root@localhost>
 
 DIST := build/dist
 STAGE := build/stage
-NFPM_VERSION := v2.49.1
+NFPM_VERSION := v2.46.3
 NFPM := build/tools/nfpm-$(NFPM_VERSION)/nfpm
 PROGRAMS := ./host/cmd/lightloop ./agent/cmd/lightloopd
 SERVICE := petalinux/meta-lightloop/recipes-apps/lightloopd/files
@@ -17,7 +17,7 @@ RELEASE := $(foreach p,linux-amd64 linux-arm64 linux-arm darwin-amd64 darwin-arm
 	$(call deb,amd64) $(call deb,armhf)
 
 # Go knows what is out of date, so the programs are always offered to it.
-.PHONY: dist test-install fuzz dist-force
+.PHONY: dist test-install big-file fuzz dist-force
 .PRECIOUS: $(STAGE)/%/lightloop-$(VERSION)
 
 dist: $(RELEASE) ## Build archives for Linux, macOS and Windows, and .deb packages for amd64 and armhf
@@ -25,6 +25,13 @@ dist: $(RELEASE) ## Build archives for Linux, macOS and Windows, and .deb packag
 
 test-install: $(call archive,linux-amd64) $(call deb,amd64) ## Train and predict after installing from the archive, the .deb and git
 	host/packaging/test-install.sh $(VERSION) $^
+
+# The agent runs in the same process here, so the figure bounds the host's share.
+big-file: build ## Train on a 1 GB file, and fail if the process takes 100 MB
+	folder=$$(mktemp -d -p build) && trap 'rm -rf "$$folder"' EXIT && \
+	build/lightloop example --rows 9000000 --columns 16 > $$folder/big.csv && wc -c $$folder/big.csv && \
+	LIGHTLOOP_HOME=$$folder env time -f %M -o $$folder/peak build/lightloop train $$folder/big.csv --target 1 --name big --nodes 100 --tune off && \
+	echo "peak memory: $$(cat $$folder/peak) KiB" && test "$$(cat $$folder/peak)" -lt 97656
 
 FUZZTIME ?= 30s
 fuzz: ## Fuzz the host's parsers, each for FUZZTIME

@@ -73,7 +73,7 @@ func (a *app) predictRows(ctx context.Context, job *client.Job, shape api.Shape,
 		return err
 	}
 	l := a.newLedger(shape, table, columns)
-	err := a.exchange(ctx, job, table, len(columns), max(8*len(columns), 16*len(shape.Targets)), l.add)
+	err := a.exchange(ctx, job, table, len(columns), max(8*len(columns), api.AnswerBytes(len(shape.Targets))), l.add)
 	if err == nil {
 		err = l.finish()
 	}
