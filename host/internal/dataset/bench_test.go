@@ -39,7 +39,7 @@ func BenchmarkRead(b *testing.B) {
 			b.SetBytes(int64(len(content)))
 			for b.Loop() {
 				table := must(Open(path, Options{}))
-				err := table.Select(numberColumns(table))
+				err := table.Select(table.where(isNumber))
 				for batch := new(Batch); err == nil; {
 					err = table.Read(batch, 4096)
 				}

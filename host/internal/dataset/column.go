@@ -72,7 +72,7 @@ func (t *Table) Select(columns []int) error {
 				c.Name, c.profile.text.text, c.profile.text.line)
 		}
 		if err != nil {
-			return t.named(err)
+			return t.inFile(err)
 		}
 	}
 	t.selected = columns

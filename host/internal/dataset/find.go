@@ -17,7 +17,7 @@ import (
 func (t *Table) Find(name string) (int, error) {
 	i, err := t.find(name, true)
 	if err != nil {
-		return 0, t.named(err)
+		return 0, t.inFile(err)
 	}
 	return i, nil
 }
@@ -71,7 +71,7 @@ func (t *Table) SelectOrMissing(names []string, required int) error {
 }
 
 func (t *Table) match(names []string, required int) (columns []int, err error) {
-	numbers := t.where(func(_ int, c *Column) bool { return c.Kind == Number })
+	numbers := t.where(isNumber)
 	if len(names) == 1 && len(numbers) == 1 && (isPositional(names[0]) || !t.Columns[numbers[0]].named) {
 		return numbers, nil // one series on each side, and no two names to disagree
 	}
@@ -81,7 +81,7 @@ func (t *Table) match(names []string, required int) (columns []int, err error) {
 			err = fmt.Errorf("%q and %q are the same column here", names[slices.Index(columns, i)], name)
 		}
 		if err != nil && k < required {
-			return nil, t.named(fmt.Errorf("columns are matched by name, and %w", err))
+			return nil, t.inFile(fmt.Errorf("columns are matched by name, and %w", err))
 		}
 		if err != nil || k >= required && t.Columns[i].Kind == Empty { // values yet to be measured
 			i = absent
@@ -89,7 +89,7 @@ func (t *Table) match(names []string, required int) (columns []int, err error) {
 		columns = append(columns, i)
 	}
 	taken := t.where(func(i int, _ *Column) bool { return slices.Contains(columns, i) })
-	if !slices.ContainsFunc(t.Columns, isNamed) && len(taken) < len(numbers) {
+	if !t.hasNames && len(taken) < len(numbers) {
 		t.note("with no header, columns go by position: took %s of %d", t.list(taken), len(t.Columns))
 	}
 	return columns, nil
@@ -105,13 +105,13 @@ func isPositional(name string) bool {
 func (t *Table) Agrees(first *Table) error {
 	filled := func(_ int, c *Column) bool { return c.Kind != Empty }
 	here, there := t.where(filled), first.where(filled)
-	if !slices.Equal(here, there) && !slices.ContainsFunc(t.Columns, isNamed) && !slices.ContainsFunc(first.Columns, isNamed) {
-		return t.named(fmt.Errorf("it has %d columns where %s has %d, and neither names them; add headers", len(here), first.name, len(there)))
+	if !slices.Equal(here, there) && !t.hasNames && !first.hasNames {
+		return t.inFile(fmt.Errorf("it has %d columns where %s has %d, and neither names them; add headers", len(here), first.name, len(there)))
 	}
 	return nil
 }
 
-func isNamed(c Column) bool { return c.named }
+func isNumber(_ int, c *Column) bool { return c.Kind == Number }
 
 // fold keeps only what tells one name from another.
 func fold(name string) string {

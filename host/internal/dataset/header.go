@@ -21,9 +21,6 @@ type head struct {
 	above  []*source.Row // every row before the data
 }
 
-// match is how a row compares with a typical one, in the columns where that has values.
-type match struct{ columns, values, texts, marked int } // marked cells say "missing" in so many words
-
 var errNoNumbers = errors.New("found no rows of numbers; if there are some, --separator and --header say where")
 
 // findHead divides the sample into what is above the data and the data.
@@ -31,6 +28,9 @@ func (t *Table) findHead(rows []*source.Row) error {
 	h := &t.head
 	if len(rows) == 0 {
 		return errors.New("it is empty")
+	}
+	if slices.ContainsFunc(rows, func(row *source.Row) bool { return len(row.Cells) > source.MaxColumns }) {
+		return fmt.Errorf("it has more than %d columns; give each step in time a row of its own", source.MaxColumns)
 	}
 	if t.opts.header > 0 || rows[0].Line == 0 { // an array's names are line 0
 		return t.useHeader(rows, t.opts.header)
@@ -70,96 +70,6 @@ func (t *Table) useHeader(rows []*source.Row, line int64) error {
 	return nil
 }
 
-// findShape finds the commonest pattern of classes. Later rows, and rows with
-// more values, count for more, so that a preamble and a footer both lose.
-func (t *Table) findShape(rows []*source.Row) {
-	scores, best := map[string]int{}, 0
-	for i, row := range rows {
-		shape, values := make([]byte, row.Filled()), 0
-		for j := range shape {
-			class := t.class(row.Cells[j])
-			if shape[j] = byte(class); class.IsValue() {
-				values++
-			}
-		}
-		if source.IsComment(row) && (len(shape) == 1 || !isDigit(row.Cells[0][len(row.Cells[0])-1]) || bytes.Contains(row.Cells[0], []byte{' '})) {
-			continue
-		}
-		if scores[string(shape)] += (len(rows) + 2*i) * values; scores[string(shape)] > best {
-			if !row.Unended || string(shape) != string(t.head.shape) {
-				t.head.width = len(row.Cells)
-			}
-			best, t.head.shape = scores[string(shape)], []cell.Class(string(shape))
-		}
-	}
-}
-
-func isDigit(b byte) bool { return b-'0' <= 9 }
-
-func (t *Table) compare(row *source.Row) (m match) {
-	for i, usual := range t.head.shape {
-		if !usual.IsValue() {
-			continue
-		}
-		m.columns++
-		switch class := t.class(row.Cell(i)); {
-		case class == usual || class == cell.Numeric && usual == cell.Quantity:
-			m.values++
-		case class != cell.Missing:
-			m.texts++
-		case len(row.Cell(i)) > 0:
-			m.marked++
-		}
-	}
-	return m
-}
-
-// fits reports whether row is data beyond doubt.
-func (t *Table) fits(row *source.Row) bool {
-	m := t.compare(row)
-	return m.values > 0 && m.texts == 0 && (2*m.values > m.columns || len(row.Cells) >= len(t.head.shape))
-}
-
-// isBareData reports whether row, just above the data of a file without a
-// header, belongs to the data although it does not fit.
-func (t *Table) isBareData(row *source.Row) bool {
-	m := t.compare(row)
-	return !source.IsComment(row) && (m.texts == 0 && m.marked > 0 && len(row.Cells) == t.head.width || t.isSpoilt(row))
-}
-
-// isSpoilt reports whether row looks like data with a bad cell, rather than
-// like names. Such a row must reach Read, which will say what is wrong with it.
-func (t *Table) isSpoilt(row *source.Row) bool {
-	m := t.compare(row)
-	first := row.Cell(slices.IndexFunc(t.head.shape, cell.Class.IsValue))
-	return m.values > 0 && m.texts > 0 && len(row.Cells) == t.head.width && (t.class(first) != cell.Text || hasNumber(first))
-}
-
-func hasNumber(text []byte) bool {
-	return isDigit(text[0]) || slices.ContainsFunc(bytes.Fields(text), func(word []byte) bool {
-		reading, _ := cell.Read(bytes.TrimLeft(word, "<>~"))
-		return reading != cell.NoNumber
-	})
-}
-
-// firstData returns the first row that fits. A row or two that fit by chance,
-// in a small table of settings above the real header, are passed over.
-func (t *Table) firstData(rows []*source.Row) int {
-	const byChance, settings = 2, 50 // rows that may be passed over: anywhere, and above a blank line
-	first := slices.IndexFunc(rows, t.fits)
-	for i := first + 1; i < min(len(rows)/2, first+settings) && len(t.head.shape) > 1; i++ {
-		isRepeat := slices.ContainsFunc(rows[:first], func(row *source.Row) bool { return row.String() == rows[i].String() })
-		m := t.compare(rows[i])
-		if m.texts == m.columns && rows[i].Filled() >= len(t.head.shape) && !isRepeat && !source.IsComment(rows[i]) &&
-			(i-first <= byChance && m.columns > 1 || rows[i].Line > rows[i-1].Line+1) {
-			if next := slices.IndexFunc(rows[i:], t.fits); next > 0 {
-				return i + next
-			}
-		}
-	}
-	return first
-}
-
 // findHeader looks upwards from the first row that fits, and returns where the data starts.
 func (t *Table) findHeader(rows []*source.Row, first int) (start int) {
 	h := &t.head
@@ -167,52 +77,68 @@ func (t *Table) findHeader(rows []*source.Row, first int) (start int) {
 		h.header = rows[first]
 		return first + 1
 	}
-	end := first // of the stack of header rows
-	for end > 0 && !t.isNames(rows[end-1]) {
-		end--
-	}
-	if end > 1 && len(h.shape) == 1 && t.isNames(rows[end-2]) && !bytes.Contains(rows[end-2].Cells[0], []byte{' '}) && hasNumber(rows[end-1].Cells[0]) {
-		end-- // one word, then "about 3": a header and a spoilt value
-	}
-	top := end
-	for top > 0 && t.isNames(rows[top-1]) && (top == end || rows[top-1].Line+1 == rows[top].Line) {
-		top--
-	}
-	h.stack = rows[top:end]
-	for _, row := range h.stack {
-		if h.header != nil && t.isUnits(row) && t.nameScore(h.header) >= 0 {
-			break // names come before their units
-		}
-		if h.header == nil || t.nameScore(row) >= t.nameScore(h.header) {
-			h.header = row
-		}
-	}
-	switch {
-	case h.header == nil && first > 0 && t.hasNumberedNames(rows[first-1]):
+	top, end := t.findStack(rows[:first])
+	// Rows of names with a blank line below them may be a mere title.
+	if first > end && t.hasNumberedNames(rows[first-1]) && (end == 0 || !adjacent(rows[end-1], rows[end])) {
 		h.header = rows[first-1]
 		return first
-	case h.header == nil:
+	}
+	if end == 0 {
 		t.findCommentedHeader(rows[:first])
 		return first
-	case top > 0 && t.isUnits(h.header) && t.hasNumberedNames(rows[top-1]):
-		h.header = rows[top-1]
-	case end < first && rows[end].Line > rows[end-1].Line+1 && t.hasNumberedNames(rows[first-1]):
-		h.header, h.stack = rows[first-1], nil // what looked like names was a title
-		return first
 	}
-	for end < first && (t.isUnits(rows[end]) || rows[end].Filled() == 1 && len(h.shape) > 1 && t.class(rows[end].Cells[0]) == cell.Text) {
+	h.stack = rows[top:end]
+	if h.header = t.bestNames(h.stack); top > 0 && t.isUnits(h.header) && t.hasNumberedNames(rows[top-1]) {
+		h.header = rows[top-1]
+	}
+	for end < first && (t.isUnits(rows[end]) || t.isTitle(rows[end])) {
 		end++
 	}
 	return end
 }
 
+// findStack returns the last run of rows that could name the columns. It ends at 0 if there is none.
+func (t *Table) findStack(rows []*source.Row) (top, end int) {
+	for end = len(rows); end > 0 && !t.isNames(rows[end-1]); {
+		end--
+	}
+	if end > 1 && len(t.head.shape) == 1 && t.isNames(rows[end-2]) && !strings.Contains(rows[end-2].String(), " ") && hasNumber(rows[end-1].Cells[0]) {
+		end-- // one word, then "about 3": a header and a spoilt value
+	}
+	for top = max(end-1, 0); top > 0 && t.isNames(rows[top-1]) && adjacent(rows[top-1], rows[top]); {
+		top--
+	}
+	return top, end
+}
+
+// bestNames returns the lowest of the rows that name most columns, but none below a row of units.
+func (t *Table) bestNames(stack []*source.Row) *source.Row {
+	best := stack[0]
+	for _, row := range stack[1:] {
+		if t.isUnits(row) && t.nameScore(best) >= 0 {
+			break
+		}
+		if t.nameScore(row) >= t.nameScore(best) {
+			best = row
+		}
+	}
+	return best
+}
+
+// isTitle reports whether row is one cell of text, in a table of several columns.
+func (t *Table) isTitle(row *source.Row) bool {
+	return row.Filled() == 1 && len(t.head.shape) > 1 && t.class(row.Cells[0]) == cell.Text
+}
+
 // isNames reports whether row has text, and no value, where the data has values.
 func (t *Table) isNames(row *source.Row) bool {
+	isRowNumbers := string(row.Cell(0)) == "#" && row.Filled() > 1 && t.src.Separator != source.Spaces
+	isMarkup := strings.HasPrefix(row.String(), "```") || strings.HasPrefix(row.String(), "sep=")
+	if source.IsComment(row) && !isRowNumbers || isMarkup || t.isTitle(row) {
+		return false
+	}
 	m := t.compare(row)
-	isTitle := row.Filled() == 1 && len(t.head.shape) > 1 && (t.src.Separator != source.Spaces || t.head.shape[0] != cell.Time)
-	isRemark := source.IsComment(row) && (string(row.Cells[0]) != "#" || t.src.Separator == source.Spaces || row.Filled() == 1)
-	return m.values == 0 && m.texts > 0 && 2*(m.texts+m.marked) >= m.columns && !isTitle && !isRemark &&
-		!strings.HasPrefix(row.String(), "```") && !strings.HasPrefix(row.String(), "sep=")
+	return m.values == 0 && m.texts > 0 && 2*(m.texts+m.marked) >= m.columns
 }
 
 // hasNumberedNames recognises a header such as time,1,2.
@@ -286,9 +212,11 @@ func (t *Table) nameScore(row *source.Row) int {
 // findCommentedHeader takes the names from a comment, where NumPy and gnuplot put them.
 func (t *Table) findCommentedHeader(above []*source.Row) {
 	for _, row := range above[max(0, len(above)-2):] {
-		isNames := source.IsComment(row) && len(t.names(row)) == len(t.head.shape) && !strings.ContainsAny(row.String(), ":=")
-		if isNames && (t.head.header == nil || t.nameScore(row) > t.nameScore(t.head.header) || !t.isUnits(row) && !t.isUnits(t.head.header)) {
-			t.head.header = row
+		if source.IsComment(row) && len(t.names(row)) == len(t.head.shape) && !strings.ContainsAny(row.String(), ":=") {
+			t.head.stack = append(t.head.stack, row)
 		}
+	}
+	if t.head.stack != nil {
+		t.head.header = t.bestNames(t.head.stack)
 	}
 }

@@ -31,10 +31,6 @@ func options(t testing.TB, args string) (opts Options) {
 	return opts
 }
 
-func numberColumns(table *Table) []int {
-	return table.where(func(_ int, c *Column) bool { return c.Kind == Number })
-}
-
 // reading is all that a table gave.
 type reading struct {
 	names   string   // of the number columns
@@ -55,7 +51,7 @@ func read(path string, opts Options) (r reading, err error) {
 		return r, err
 	}
 	defer func() { err = errors.Join(err, table.Close()) }()
-	columns := numberColumns(table)
+	columns := table.where(isNumber)
 	var names []string
 	for _, i := range columns {
 		names = append(names, table.Columns[i].Name)

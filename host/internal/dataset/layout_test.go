@@ -76,8 +76,11 @@ func TestOtherTables(t *testing.T) {
 		{"no header, first missing", "NA,NA\n5,2\n3,4\n", "", "column1,column2: NaN NaN; 5 2; 3 4", "2 missing values"},
 		{"a name with spaces", "laser power\n5\n3\n", "", "laser power: 5; 3", ""},
 		{"one column, decimal commas", "level\n12,5\n13,75\n", "", "level: 12.5; 13.75", ""},
-		{"the same without a name", "12,5\n13\n9,05\n", "", "column1: 12.5; 13; 9.05", ""},
+		{"the same without a name", "12,5\n13\n9,05\n", "", "column1: 12.5; 13; 9.05", "--separator comma"},
 		{"two columns of whole numbers", "12,5\n13,75\n11,3\n", "", "column1,column2: 12 5; 13 75; 11 3", ""},
+		{"two columns, or one", "12,5\n13,7\n11,3\n", "", "column1,column2: 12 5; 13 7; 11 3", "--separator none"},
+		{"dates not understood", "date,v\n2 janv.,1\n1 janv.,3\n", "", "v: 1; 3", `could not read times such as "2 janv."`},
+		{"a date only when it changes", "date,v\n2024-01-01,1\n,2\n2024-01-02,3\n,4\n", "", "v: 1; 2; 3; 4", "2 missing times"},
 		{"names with units, among spaces", "Level (m) Flow [l/s]\n5 2\n3 4\n", "", "Level (m),Flow [l/s]: 5 2; 3 4", ""},
 		{"names two spaces apart", "air temp  wind speed\n5 2\n3 4\n", "", "air temp,wind speed: 5 2; 3 4", ""},
 		{"numbers for names", "x-axis,1,2\nsecond,Volt,Volt\n0,5,2\n1e-6,3,4\n2e-6,1,1\n", "", "1,2: 5 2; 3 4; 1 1", "skipped 1 line"},
@@ -139,6 +142,7 @@ func TestRefusals(t *testing.T) {
 		{"day or month", "d,v\n01/01/2024,1\n02/01/2024,2\n", "give --dates dmy or --dates mdy"},
 		{"day and month swap", "d,v\n13/01/2024,1\n14/01/2024,2\n01/15/2024,3\n16/01/2024,3\n", "line 4"},
 		{"shuffled", "d,v\n" + lines(20, func(i int) string { return fmt.Sprintf("2024-01-%02d,1", 1+i*13%28) }), "not in time order"},
+		{"one long row", strings.Repeat("1,", 20_000), "more than 16384 columns"},
 		{"endless line", "a\n1\n" + strings.Repeat("7", 3<<20), "longer than 1 MB"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

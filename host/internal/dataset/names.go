@@ -101,6 +101,7 @@ func (t *Table) nameColumns() {
 		if c.named = c.Name != "" && c.Name != source.ColumnName(i); !c.named {
 			c.Name = source.ColumnName(i)
 		}
+		t.hasNames = t.hasNames || c.named
 		if bracket := strings.IndexAny(c.Name, "([（"); bracket > 0 {
 			c.aliases = append(c.aliases, c.Name[:bracket])
 		}

@@ -2,9 +2,6 @@ package dataset
 
 import (
 	"bytes"
-	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/lightloop/lightloop/host/internal/dataset/cell"
 	"github.com/lightloop/lightloop/host/internal/dataset/source"
@@ -68,6 +65,7 @@ func (t *Table) survey() error {
 			t.need = i + 1
 		}
 	}
+	t.noteLoneComma()
 	return t.findTime()
 }
 
@@ -132,8 +130,8 @@ func (t *Table) setKind(c *Column, i, rows int) {
 	switch {
 	case p.filled() == 0:
 		c.Kind = Empty
-	case aside && p.last <= noteRows && rows >= 3*p.last+10,
-		!c.named && slices.ContainsFunc(t.Columns, isNamed) && (aside && 2*p.filled() < rows || p.texts > 0 && p.filled() < rows):
+	case aside && p.last <= noteRows && rows >= 3*p.last+10, // notes at the top
+		!c.named && t.hasNames && (aside && 2*p.filled() < rows || p.texts > 0 && p.filled() < rows): // notes without a heading
 		c.Kind = Text
 	case p.times > p.numbers && p.times >= p.texts:
 		c.Kind = Time
@@ -149,69 +147,4 @@ func (t *Table) setKind(c *Column, i, rows int) {
 	default:
 		c.Kind = Text
 	}
-}
-
-// ownMark is the decimal mark that the column's own cells show, or 0.
-func (p *profile) ownMark() byte {
-	switch point, comma := p.readings[cell.Point], p.readings[cell.Comma]; {
-	case comma > point:
-		return ','
-	case point > 0:
-		return '.'
-	}
-	return 0
-}
-
-// commonMark is the decimal mark that the user gave, or that every column that shows one agrees on, or 0.
-func (t *Table) commonMark() (mark byte) {
-	if t.opts.mark != 0 {
-		return t.opts.mark
-	}
-	for i := range t.Columns {
-		p := &t.Columns[i].profile
-		if own := p.ownMark(); own != 0 && p.numbers >= p.texts+p.times {
-			if mark != 0 && own != mark || own == ',' && t.src.Separator == 0 { // a workbook's true numbers always have points
-				return 0
-			}
-			mark = own
-		}
-	}
-	return mark
-}
-
-// setMark settles the decimal mark. If every number with a mark is like 1.234
-// or 1,234, the separator's custom decides, unless the column speaks against it.
-func (t *Table) setMark(c *Column, common byte) {
-	p, separator := &c.profile, t.src.Separator
-	comma := usesComma(p.doubtful.text)
-	switch {
-	case t.opts.mark == 0 && p.ownMark() != 0:
-		c.mark = p.ownMark()
-	case common == ',' && comma && p.hundreds && t.opts.mark == 0: // 950 beside 1,020, whatever other columns do
-		c.doubt = doubtfulMark(c, p.doubtful)
-	case common != 0 || p.readings[cell.Either] == 0:
-		c.mark = common
-	case !comma && (separator == ',' || !p.hundreds && separator != ';'):
-		c.mark = '.'
-	case comma && (separator == ',' || separator == 0 && p.hundreds), !comma && !p.hundreds:
-		c.guess('.', "comma")
-	case comma && separator == ';' && !p.hundreds:
-		c.guess(',', "point")
-	default:
-		c.doubt = doubtfulMark(c, p.doubtful)
-	}
-}
-
-func (c *Column) guess(mark byte, other string) {
-	text := c.profile.doubtful.text
-	v, _, _ := cell.Number([]byte(text), mark)
-	c.mark, c.remark = mark, fmt.Sprintf("column %q: read %q as %g; if that is wrong, give --decimal %s", c.Name, text, v, other)
-}
-
-func usesComma(number string) bool { return strings.Contains(number, ",") }
-
-func doubtfulMark(c *Column, e example) error {
-	point, _, _ := cell.Number([]byte(e.text), '.')
-	comma, _, _ := cell.Number([]byte(e.text), ',')
-	return fmt.Errorf("line %d, column %q: %q could be %g (--decimal point) or %g (--decimal comma); say which", e.line, c.Name, e.text, point, comma)
 }

@@ -32,7 +32,8 @@ type Table struct {
 	body     body
 	head     head
 	time     timeline
-	need     int // cells in a whole row
+	need     int  // cells in a whole row
+	hasNames bool // the file names some column
 	surveyed bool
 	notes    []string
 
@@ -43,6 +44,7 @@ type Table struct {
 	short    incidents // rows with too few cells
 	bad      incidents // rows that OnBadRow let pass
 	repeated incidents // repeats of the header
+	untimed  bool      // some row has had no time
 	previous int       // cells in the last row read
 }
 
@@ -56,7 +58,7 @@ func Open(path string, opts Options) (*Table, error) {
 	var err error
 	t.src, err = source.Open(path, source.Options{Separator: opts.separator, Sheet: opts.sheet, Live: opts.Live})
 	if err != nil {
-		return nil, t.named(err)
+		return nil, t.inFile(err)
 	}
 	t.body = body{src: t.src, live: opts.Live, keepBlanks: t.missing.blank}
 	t.notes = t.src.Notes
@@ -66,7 +68,7 @@ func Open(path string, opts Options) (*Table, error) {
 		err = t.open()
 	}
 	if err != nil {
-		return nil, errors.Join(t.named(err), t.Close())
+		return nil, errors.Join(t.inFile(err), t.Close())
 	}
 	return t, nil
 }
@@ -103,7 +105,8 @@ func (t *Table) Progress() float64 {
 // Close releases the file.
 func (t *Table) Close() error { return t.src.Close() }
 
-func (t *Table) named(err error) error { return fmt.Errorf("%s: %w", t.name, err) }
+// inFile puts the name of the file before an error.
+func (t *Table) inFile(err error) error { return fmt.Errorf("%s: %w", t.name, err) }
 
 // note records something that the user should know. Text from the file goes in with %q.
 func (t *Table) note(format string, args ...any) {

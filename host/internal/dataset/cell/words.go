@@ -54,7 +54,7 @@ var unitLike = sync.OnceValue(func() *regexp.Regexp {
 // header: a symbol, anything in brackets, a dash, or a pattern such as hh:mm.
 func IsUnit(text string) bool {
 	if len(text) == 1 { // other letters are likelier to be names
-		return strings.Contains("smghVAWCFKN%$-", text)
+		return strings.ContainsAny(text, "smghVAWCFKN%$-")
 	}
 	return isSymbol(text) || unitLike().MatchString(text)
 }

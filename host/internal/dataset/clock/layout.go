@@ -155,7 +155,7 @@ func (l *layout) unpack() {
 		case i == 0 && n >= 6 && n <= 14:
 			first = 4
 		case len(pieces) == 3 && (n == 4 || n == 6) && pieces[0].role == number && !strings.Contains(pieces[1].lead+pieces[2].lead, ":") &&
-			len(p.lead) == 1 && strings.Contains("T _:", p.lead):
+			len(p.lead) == 1 && strings.ContainsAny(p.lead, "T _:"):
 			first = 2
 		}
 		if first == 0 {

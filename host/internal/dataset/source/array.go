@@ -9,14 +9,17 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/lightloop/lightloop/host/internal/dataset/cell"
 )
 
 const (
 	npyMagic     = "\x93NUMPY"
 	maxNPYHeader = 1 << 20
-	maxNPYFields = 1 << 14
 	blockSize    = 1 << 20
 )
+
+var realTypes = cell.Words("b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8")
 
 var errNPYHeader = errors.New("its .npy header is damaged; save the array again")
 
@@ -93,8 +96,8 @@ func (a *array) describe(header string) error {
 		}
 	}
 	named := regexp.MustCompile(`\(['"]([^'"]*)['"],\s*'([^']*)'\)`).FindAllStringSubmatch(descr[1], -1)
-	if len(axes) > 2 || len(axes) == 2 && (named != nil || axes[1] == 0 || axes[1] > maxNPYFields) {
-		return fmt.Errorf("the array has shape (%s); save it as (rows, columns), with at most %d columns", shape[1], maxNPYFields)
+	if len(axes) > 2 || len(axes) == 2 && (named != nil || axes[1] == 0 || axes[1] > MaxColumns) {
+		return fmt.Errorf("the array has shape (%s); save it as (rows, columns), with at most %d columns", shape[1], MaxColumns)
 	}
 	axes = append(axes, 1, 1)
 	a.rows = axes[0]
@@ -116,7 +119,7 @@ func (a *array) describe(header string) error {
 }
 
 func (a *array) addField(name, dtype string) error {
-	if len(dtype) != 3 || !strings.Contains(" b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 ", " "+dtype[1:]+" ") {
+	if dtype == "" || !realTypes[dtype[1:]] {
 		return fmt.Errorf("the array holds %.40q, not real numbers; save it with astype(float)", dtype)
 	}
 	if name == "" {

@@ -14,6 +14,9 @@ import (
 	"strings"
 )
 
+// MaxColumns is the most columns that a table may have, as in a spreadsheet.
+const MaxColumns = 1 << 14
+
 // Row is one row of a file. Its cells have no spaces or quotes around them, and
 // last only until the next call of Next. A blank line has no cells.
 type Row struct {

@@ -3,6 +3,7 @@ package source
 import (
 	"bytes"
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -67,7 +68,7 @@ func FuzzArray(f *testing.F) {
 			return
 		}
 		for {
-			if _, err := s.Next(true); err == io.EOF {
+			if _, err := s.Next(true); errors.Is(err, io.EOF) {
 				return
 			} else if err != nil {
 				t.Fatalf("the header passed, but then: %v", err)

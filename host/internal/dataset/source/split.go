@@ -3,6 +3,7 @@ package source
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"io"
 	"math/bits"
 )
@@ -29,7 +30,7 @@ func (t *text) split() bool {
 		last = i == len(data) || isLineEnd(data[i])
 	}
 	end := i - 1
-	if end == len(data) && t.err != io.EOF {
+	if end == len(data) && !errors.Is(t.err, io.EOF) {
 		return false
 	}
 	t.row.Cells, t.row.Raw, t.row.Line, t.row.Unended = cells, data[:end], t.line, end == len(data)
@@ -111,5 +112,5 @@ func (t *text) unquote(data []byte, open int) (cell []byte, end int, whole bool)
 			return cell, end, true
 		}
 	}
-	return nil, open, t.err == io.EOF
+	return nil, open, errors.Is(t.err, io.EOF)
 }
