@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lightloop/lightloop/host/internal/dataset/cell"
 	"github.com/lightloop/lightloop/host/internal/dataset/clock"
 )
 
@@ -29,7 +30,10 @@ func (t *Table) findTime() error {
 	}
 	// A live table with a header has already said whether it has times.
 	line.present = line.present || !t.opts.Live || t.head.header == nil
-	return t.surveyTimes()
+	if err := t.surveyTimes(); err != nil {
+		return err
+	}
+	return t.refuseInterleaved()
 }
 
 func (t *Table) useNamedTime(calendar []int) error {
@@ -64,6 +68,7 @@ func (t *Table) chooseTime(written, calendar []int) {
 	axis := t.findAxis(calendar)
 	// Six parts without names may well start with a year and a day of the year.
 	inParts := calendar[0] >= 0 && calendar[1] >= 0 && (t.hasNames || calendar[len(calendar)-1] < 0)
+	yearDay := t.findNumbers(func(c *Column, tr trend) bool { return yearDayNames[c.bareName()] && tr.within(1, 366) })
 	var lacksClock bool
 	switch {
 	case date >= 0:
@@ -72,6 +77,9 @@ func (t *Table) chooseTime(written, calendar []int) {
 		lacksClock, written = !hasClock, slices.Delete(written, date, date+1)
 	case inParts:
 		lacksClock, t.opts.order = t.addParts(calendar, 0, hourPart), clock.YearFirst
+	case calendar[0] >= 0 && yearDay >= 0:
+		t.Columns[yearDay].Kind, t.opts.order = Time, clock.YearFirst
+		t.time.parts, lacksClock = []timePart{{calendar[0], "", 2}, {yearDay, "-", 3}}, true
 	case axis >= 0 && (len(written) == 0 || t.isPackedDate(axis)):
 		t.useAxis(axis)
 		lacksClock = !t.time.onAxis && t.trend(axis).within(1e7, 1e8)
@@ -89,7 +97,7 @@ func (t *Table) addParts(calendar []int, from, to int) bool {
 		if calendar[p] < 0 {
 			return false
 		}
-		t.time.parts = append(t.time.parts, timePart{calendar[p], calendarParts[p].lead, true})
+		t.time.parts = append(t.time.parts, timePart{calendar[p], calendarParts[p].lead, 2})
 	}
 	return true
 }
@@ -101,12 +109,47 @@ func (t *Table) addClock(written, calendar []int) {
 		_, couldBe := clock.Shape([]byte("2000-01-01 " + c.profile.time.text)) // alone, 18.10.12 looks like a date
 		if c.isTimeOfDay() || couldBe && c.hasTimeName() {
 			t.time.parts = append(t.time.parts, timePart{column: i, lead: " "})
+			if t.meridiemAt() == i+1 && i+1 < len(t.Columns) {
+				t.Columns[i+1].Kind, t.time.parts = Time, append(t.time.parts, timePart{column: i + 1, lead: " "})
+			}
 			return
 		}
+	}
+	if i := t.findNumbers(isPackedClock); i >= 0 && calendar[hourPart] < 0 && len(t.time.parts) > 0 {
+		digits := 4
+		if !t.trend(i).within(0, 2400) {
+			digits = 6
+		}
+		t.Columns[i].Kind, t.time.parts = Time, append(t.time.parts, timePart{i, " ", digits})
+		return
 	}
 	if t.addParts(calendar, hourPart, len(calendar)); calendar[hourPart] >= 0 && calendar[hourPart+1] < 0 {
 		t.time.tail = ":00"
 	}
+}
+
+var (
+	yearDayNames = cell.Words("doy dayofyear yday jday julianday julian day")
+	clockNames   = cell.Words("time hhmm hhmmss hrmn hourminute uhrzeit hour")
+)
+
+// findNumbers returns the first column of whole numbers that suits, or -1. The last column of numbers stays one.
+func (t *Table) findNumbers(suits func(*Column, trend) bool) int {
+	for _, i := range t.where(func(_ int, c *Column) bool {
+		return c.numeric && (yearDayNames[c.bareName()] || clockNames[c.bareName()])
+	}) {
+		others := t.where(func(j int, c *Column) bool { return j != i && c.Kind == Number })
+		if tr := t.trend(i); others != nil && tr.whole && suits(&t.Columns[i], tr) {
+			return i
+		}
+	}
+	return -1
+}
+
+// isPackedClock recognises times of day such as 930 and 93000, which move one way but for midnight.
+func isPackedClock(c *Column, tr trend) bool {
+	return clockNames[c.bareName()] && tr.within(0, 240000) && !tr.within(0, 99) && 3*min(tr.up, tr.down) <= max(tr.up, tr.down) &&
+		!slices.ContainsFunc(tr.values, func(v float64) bool { return int(v)%100 > 59 || int(v)/100%100 > 59 })
 }
 
 // findAxis returns the first column of numbers that can order the rows by itself, or -1.

@@ -81,7 +81,7 @@ func (t *Table) Select(columns []int) error {
 
 // number reads a cell that cell.Plain could not, or that should have a unit.
 func (t *Table) number(c *Column, text []byte, line int64) (float64, error) {
-	if cell.IsMissing(text) || t.missing.hasWord(text) {
+	if _, value := cell.CutKey(string(text)); cell.IsMissing([]byte(value)) || t.missing.hasWord([]byte(value)) {
 		return math.NaN(), nil
 	}
 	mark := c.mark

@@ -43,7 +43,11 @@ func (t *Table) find(name string, orPosition bool) (int, error) {
 		}
 	}
 	all := t.where(func(_ int, c *Column) bool { return c.named || c.Kind != Empty })
-	return 0, fmt.Errorf("there is no column %q; the columns are %s", name, t.list(all))
+	list := t.list(all)
+	if strings.ContainsRune(list, unicode.ReplacementChar) {
+		list += "; the file is not in UTF-8, so save it as that, or give the position"
+	}
+	return 0, fmt.Errorf("there is no column %q; the columns are %s", name, list)
 }
 
 // SelectNamed selects the columns that a model knows by these names. Those after

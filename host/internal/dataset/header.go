@@ -45,6 +45,11 @@ func (t *Table) findHead(rows []*source.Row) error {
 	for h.header == nil && start > 0 && t.isBareData(rows[start-1]) {
 		start--
 	}
+	// A short first line gives the table's size, or is the tail of a row that a logger joined late.
+	if h.header == nil && t.src.Separator != 0 && start+2 < len(rows) && len(rows[start].Cells) < len(h.shape) &&
+		!slices.ContainsFunc(rows[start+1:len(rows)-1], func(row *source.Row) bool { return len(row.Cells) < len(h.shape) }) {
+		start++
+	}
 	if start == len(rows) {
 		return errNoNumbers
 	}
@@ -83,7 +88,7 @@ func (t *Table) findHeader(rows []*source.Row, first int) (start int) {
 		h.header = rows[first-1]
 		return first
 	}
-	if end == 0 {
+	if end == 0 || t.standsApart(rows[end-1], rows[first-1:]) {
 		t.findCommentedHeader(rows[:first])
 		return first
 	}
@@ -95,6 +100,18 @@ func (t *Table) findHeader(rows []*source.Row, first int) (start int) {
 		end++
 	}
 	return end
+}
+
+// standsApart reports whether what might be names is a title or a setting: it does not suit
+// the data, and a blank line parts the two. rows start with the last one before the data.
+func (t *Table) standsApart(names *source.Row, rows []*source.Row) bool {
+	if len(rows) < 3 || adjacent(rows[0], rows[1]) || !adjacent(rows[1], rows[2]) {
+		return false
+	}
+	// Whole numbers that outnumber the names may be fractions, split at their commas.
+	split := t.src.Separator == ',' && !strings.ContainsAny(rows[1].String()+rows[2].String(), `."`)
+	return isKey(names.Cells[0]) && !isKey(names.Cells[names.Filled()-1]) ||
+		t.src.Separator == ',' && len(names.Cells) < len(t.head.shape) && !split
 }
 
 // findStack returns the last run of rows that could name the columns. It ends at 0 if there is none.
@@ -212,7 +229,8 @@ func (t *Table) nameScore(row *source.Row) int {
 // findCommentedHeader takes the names from a comment, where NumPy and gnuplot put them.
 func (t *Table) findCommentedHeader(above []*source.Row) {
 	for _, row := range above[max(0, len(above)-2):] {
-		if source.IsComment(row) && len(t.names(row)) == len(t.head.shape) && !strings.ContainsAny(row.String(), ":=") {
+		isSetting := strings.ContainsAny(row.String(), ":=") || row.Filled() == 3 && len(row.Cells[0]) == 1 && t.class(row.Cells[2]) == cell.Numeric // # rate 50
+		if source.IsComment(row) && len(t.names(row)) == len(t.head.shape) && !isSetting {
 			t.head.stack = append(t.head.stack, row)
 		}
 	}

@@ -59,6 +59,13 @@ func TestFormsOfOneTable(t *testing.T) {
 		"footer":               "a,b\n1.5,-20\n0.25,1300\n3,4\n\n3 rows exported\nEnd, at last\n",
 		"code fence":           "```csv\na,b\n1.5,-20\n0.25,1300\n3,4\n```\n",
 		"joined files":         "a,b\nV,V\n1.5,-20\n0.25,1300\n\ufeffa,b\nV,V\n3,4\n",
+		"lines in quotes":      "\"a,\"\"b\"\"\"\n\"1.5,-20\"\n\"0.25,1300\"\n\"3,4\"\n",
+		"Python's lists":       "['a', 'b']\n[1.5, -20]\n[0.25, 1300]\n[3, 4]\n",
+		"cells kept as text":   "a,b\n=\"1.5\",-20\n=\"0.25\",1300\n=\"3\",4\n",
+		"names in the cells":   "ready\na=1.5 b:-20\na=0.25 b:1300\na=3 b:4\n",
+		"serial monitor":       "09:00:00.100 -> a:1.5,b:-20\n09:00:01.100 -> a:0.25,b:1300\n09:00:02.100 -> a:3,b:4\n",
+		"padded signs":         "a,b\n+  1.5,-  20\n+ 0.25,+1300\n+    3,+   4\n",
+		"SoX's comments":       "; Sample Rate 8000\n; a b\n1.5 -20\n0.25 1300\n3 4\n",
 		"logger's padding":     "a,b\n1.5,-20\n\x00\x000.25,1300\n3,4\n\x1a",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -79,7 +86,7 @@ func TestOtherTables(t *testing.T) {
 		{"the same without a name", "12,5\n13\n9,05\n", "", "column1: 12.5; 13; 9.05", "--separator comma"},
 		{"two columns of whole numbers", "12,5\n13,75\n11,3\n", "", "column1,column2: 12 5; 13 75; 11 3", ""},
 		{"two columns, or one", "12,5\n13,7\n11,3\n", "", "column1,column2: 12 5; 13 7; 11 3", "--separator none"},
-		{"dates not understood", "date,v\n2 janv.,1\n1 janv.,3\n", "", "v: 1; 3", `could not read times such as "2 janv."`},
+		{"dates not understood", "date,v\n2 tammik.,1\n1 tammik.,3\n", "", "v: 1; 3", `could not read times such as "2 tammik."`},
 		{"a date only when it changes", "date,v\n2024-01-01,1\n,2\n2024-01-02,3\n,4\n", "", "v: 1; 2; 3; 4", "2 missing times"},
 		{"names with units, among spaces", "Level (m) Flow [l/s]\n5 2\n3 4\n", "", "Level (m),Flow [l/s]: 5 2; 3 4", ""},
 		{"names two spaces apart", "air temp  wind speed\n5 2\n3 4\n", "", "air temp,wind speed: 5 2; 3 4", ""},
@@ -120,7 +127,7 @@ func TestRefusals(t *testing.T) {
 	for _, c := range []struct{ name, content, want string }{
 		{"empty", "\n\n", "it is empty"},
 		{"header only", "a,pm2.5\n", "no rows of numbers"},
-		{"binary", "RIFF\x00\x01\x02\x03\x00\x00\x01\x00WAVE", "not text"},
+		{"binary", "RIFF\x00\x01\x02\x03\x00\x00\x01\x00WAVE", "export it as CSV"},
 		{"JSON", "{\"a\": [1,\n2,\n3]}", "JSON"},
 		{"text among numbers", "a,b\n1,2\n3,oops\n5,6\n", `line 3, column "b": "oops" is not a number; correct it, or take it as missing with --missing "oops"`},
 		{"text in the first row", "a,b\nabout 1,2\n3,4\n5,6\n", `line 2, column "a"`},
@@ -142,6 +149,7 @@ func TestRefusals(t *testing.T) {
 		{"day or month", "d,v\n01/01/2024,1\n02/01/2024,2\n", "give --dates dmy or --dates mdy"},
 		{"day and month swap", "d,v\n13/01/2024,1\n14/01/2024,2\n01/15/2024,3\n16/01/2024,3\n", "line 4"},
 		{"shuffled", "d,v\n" + lines(20, func(i int) string { return fmt.Sprintf("2024-01-%02d,1", 1+i*13%28) }), "not in time order"},
+		{"a row for each sensor", "t,sensor,v\n" + lines(60, func(i int) string { return fmt.Sprintf("09:%02d,%c,%d", i/2, 'a'+i%2, i%7) }), `one for each value of "sensor"`},
 		{"one long row", strings.Repeat("1,", 20_000), "more than 16384 columns"},
 		{"endless line", "a\n1\n" + strings.Repeat("7", 3<<20), "longer than 1 MB"},
 	} {

@@ -10,6 +10,8 @@ import (
 	"github.com/lightloop/lightloop/host/internal/dataset/source"
 )
 
+const commentMarks = "#%/;! "
+
 // names returns the names in a header row, each at the index of its column.
 func (t *Table) names(row *source.Row) []string {
 	var names []string
@@ -18,14 +20,20 @@ func (t *Table) names(row *source.Row) []string {
 	}
 	shape, spaced := t.head.shape, t.src.Separator == source.Spaces
 	if source.IsComment(row) {
-		if name := strings.TrimLeft(names[0], "#%/ "); name != "" {
+		if name := strings.TrimLeft(names[0], commentMarks); name != "" {
 			names[0] = name
 		} else if spaced && len(names) != len(shape) {
 			names = names[1:]
 		}
 	}
 	if spaced && len(names) != len(shape) {
-		names = rejoin(names, strings.TrimLeft(row.String(), "#%/ "), len(shape))
+		names = rejoin(names, strings.TrimLeft(row.String(), commentMarks), len(shape))
+	}
+	if at := t.meridiemAt(); spaced && at > 0 && len(names) < len(shape) { // AM or PM has no name of its own
+		if len(names) == len(shape)-2 && at > 1 && at-1 <= len(names) { // nor may the time of day
+			names = slices.Insert(names, at-1, "")
+		}
+		return slices.Insert(names, min(at, len(names)), "")
 	}
 	if len(names) != len(shape)-1 || len(row.Cells) >= len(shape) {
 		return names
@@ -39,6 +47,17 @@ func (t *Table) names(row *source.Row) []string {
 		return slices.Insert(names, 0, "")
 	}
 	return names
+}
+
+// meridiemAt returns the column that says AM or PM after a time, or -1.
+func (t *Table) meridiemAt() int {
+	at := slices.IndexFunc(t.body.sample, t.fits)
+	for i := 1; i < len(t.head.shape) && at >= 0; i++ {
+		if word := strings.ToLower(string(t.body.sample[at].Cell(i))); t.head.shape[i-1] == cell.Time && (word == "am" || word == "pm") {
+			return i
+		}
+	}
+	return -1
 }
 
 // hasRowNames reports whether the rows start with a quoted label or count from 1,
@@ -77,6 +96,7 @@ func (t *Table) nameColumns() {
 	if t.src.Separator == source.Spaces && names != nil && h.shape != nil && len(names) != len(h.shape) {
 		t.note("line %d has %d names for %d columns, so the columns go by position", h.header.Line, len(names), len(h.shape))
 		names, h.header = nil, nil
+		h.stack = slices.DeleteFunc(slices.Clone(h.stack), func(row *source.Row) bool { return len(t.names(row)) != len(h.shape) })
 	}
 	count := max(len(names), len(h.shape))
 	switch {

@@ -87,6 +87,33 @@ func (t *Table) surveyTimes() error {
 	return nil
 }
 
+// refuseInterleaved recognises a table with a row for each time and sensor. Read as one series, it would be nonsense.
+func (t *Table) refuseInterleaved() error {
+	if t.time.parts == nil {
+		return nil
+	}
+	rows := slices.DeleteFunc(slices.Clone(t.body.sample), func(row *source.Row) bool { return row.Line < t.body.start || row.Filled() == 0 })
+	for _, i := range t.where(func(_ int, c *Column) bool { return c.Kind == Text && c.profile.wordy }) {
+		when, repeats, labels, all := "", 0, map[string]bool{}, map[string]bool{}
+		for _, row := range rows {
+			label := string(row.Cell(i))
+			if text := string(t.timeText(row)); text != when || text == "" {
+				when = text
+				clear(labels)
+			} else if repeats++; labels[label] {
+				repeats = 0
+				break
+			}
+			labels[label], all[label] = true, true
+		}
+		if repeats >= enoughCells && 5*repeats >= 2*len(rows) && 2*len(all) < len(rows) {
+			return fmt.Errorf("each time has several rows, one for each value of %q, so the file holds several series; "+
+				"give each a column or a file of its own, or read the rows as one series with --time none", t.Columns[i].Name)
+		}
+	}
+	return nil
+}
+
 // firstTime returns the first of the sample's times that some order can read.
 func (t *Table) firstTime() example {
 	for _, row := range t.body.sample {

@@ -83,6 +83,11 @@ func (t *Table) take(row *source.Row, b *Batch) error {
 			return err
 		}
 	}
+	if err == nil && !when.Known() && len(t.selected) > 0 && t.sum.add(values[len(b.Values)]) {
+		if dismissed, err := t.dismissSum(line); dismissed || err != nil {
+			return err
+		}
+	}
 	if err == nil && cells < t.need && cells > 0 {
 		if t.short.add(line, 1); t.src.Separator == source.Spaces {
 			err = fmt.Errorf("line %d has %d of %d values, and spaces do not show which are missing; write NaN for them", line, cells, t.need)

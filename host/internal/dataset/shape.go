@@ -100,7 +100,8 @@ func (t *Table) firstData(rows []*source.Row) int {
 		}
 		isRepeat := slices.ContainsFunc(rows[:first], func(row *source.Row) bool { return row.String() == rows[i].String() })
 		next := slices.IndexFunc(rows[i:], t.fits)
-		if !isRepeat && next > 0 && (i-first <= byChance && m.columns > 1 || !adjacent(rows[i-1], rows[i])) {
+		keyed := t.head.shape[0] != cell.Text && !slices.ContainsFunc(rows[first:i], func(row *source.Row) bool { return t.class(row.Cell(0)) != cell.Text })
+		if !isRepeat && next > 0 && (i-first <= byChance && m.columns > 1 || keyed || !adjacent(rows[i-1], rows[i])) {
 			return i + next
 		}
 	}

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -56,6 +57,37 @@ var totals = cell.Words("total totals sum summe gesamt mean average avg median m
 func isTotal(row *source.Row) bool {
 	label := row.Cell(0)
 	return len(label) > 2 && len(label) < 16 && label[0] >= 'A' && totals[fold(string(label))]
+}
+
+// runningSum recognises a row of totals that has no label.
+type runningSum struct {
+	total, largest float64
+	count          int
+}
+
+// add reports whether v is the sum of the values before it, and far larger than any of them.
+func (s *runningSum) add(v float64) (isSum bool) {
+	if size := math.Abs(v); size > s.largest {
+		isSum = s.count >= enoughCells && size > 3*s.largest && math.Abs(v-s.total) <= 1e-4*size
+		s.largest = size
+	}
+	if !math.IsNaN(v) {
+		s.total, s.count = s.total+v, s.count+1
+	}
+	return isSum
+}
+
+// dismissSum leaves out the row of totals on this line, if no more than a few other figures follow it.
+func (t *Table) dismissSum(line int64) (bool, error) {
+	const otherFigures = 5
+	if t.opts.Live {
+		return false, nil
+	}
+	rest, isEnd, err := t.body.trailing(otherFigures, func(*source.Row) bool { return false })
+	if isEnd {
+		t.note("left out %s from line %d, which holds the sum of the rows above it", counted(int64(1+rest), "row"), line)
+	}
+	return isEnd, err
 }
 
 // isData reports whether a row has the frame of one, whatever its values: its

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/lightloop/lightloop/host/internal/dataset/cell"
 	"github.com/lightloop/lightloop/host/internal/dataset/source"
@@ -143,6 +144,9 @@ func (t *Table) setKind(c *Column, i, rows int) {
 			if count > p.units[c.unit] || count == p.units[c.unit] && unit < c.unit {
 				c.unit = unit
 			}
+		}
+		if key, _ := cell.CutKey(c.unit); key != "" && !c.named && !slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Name == key }) {
+			c.Name, c.named, c.aliases = key, true, []string{c.Name}
 		}
 	default:
 		c.Kind = Text

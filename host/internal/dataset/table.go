@@ -41,11 +41,12 @@ type Table struct {
 	reversed *reversed
 	err      error // ends the reading, once the rows before it are delivered
 	rows     int64
-	short    incidents // rows with too few cells
-	bad      incidents // rows that OnBadRow let pass
-	repeated incidents // repeats of the header
-	untimed  bool      // some row has had no time
-	previous int       // cells in the last row read
+	short    incidents  // rows with too few cells
+	bad      incidents  // rows that OnBadRow let pass
+	repeated incidents  // repeats of the header
+	untimed  bool       // some row has had no time
+	sum      runningSum // of the first selected column
+	previous int        // cells in the last row read
 }
 
 // Open reads enough of the file at path to know its columns. "-" is standard input.

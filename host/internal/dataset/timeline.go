@@ -34,7 +34,7 @@ type timeline struct {
 type timePart struct {
 	column int
 	lead   string
-	digits bool // a bare number, which may need a 0 before it or have .0 after it
+	digits int // if it is a bare number, which may have .0 after it: how many to pad it to
 }
 
 // timeText spells the time of a row, or is empty if a part of it is missing.
@@ -50,8 +50,9 @@ func (t *Table) timeText(row *source.Row) []byte {
 			return nil
 		}
 		line.joined = append(line.joined, part.lead...)
-		if part.digits {
-			if text = bytes.TrimSuffix(text, []byte(".0")); len(text) == 1 {
+		if part.digits > 0 {
+			text = bytes.TrimSuffix(text, []byte(".0"))
+			for range part.digits - len(text) {
 				line.joined = append(line.joined, '0')
 			}
 		}

@@ -67,4 +67,14 @@ func (tr trend) counts() bool {
 }
 
 // isEpoch reports whether the values could count seconds or milliseconds from 1970 to a recent day.
-func (tr trend) isEpoch() bool { return tr.whole && (tr.within(1e9, 2e9) || tr.within(1e12, 2e12)) }
+func (tr trend) isEpoch() bool { return tr.within(1e9, 2e9) || tr.within(1e12, 2e12) }
+
+// steady reports whether most steps are within a tenth of the middle one.
+func (tr trend) steady() bool {
+	var steps []float64
+	for i, v := range tr.values[1:] {
+		steps = append(steps, math.Abs(v-tr.values[i]))
+	}
+	slices.Sort(steps)
+	return steps[3*len(steps)/4]-steps[len(steps)/4] <= steps[len(steps)/2]/10
+}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/width"
@@ -99,7 +100,8 @@ func long(text []byte, mark byte) float64 {
 }
 
 // Number reads any form: Plain's, thousands marks, accountants' negatives,
-// Fortran's exponents, true and false, and a currency or unit beside the digits.
+// Fortran's exponents, true and false, a currency or unit beside the digits,
+// and a name before them, which counts as part of the unit.
 func Number(text []byte, mark byte) (v float64, unit string, ok bool) {
 	if v, ok = Plain(text, mark); ok {
 		return v, "", true
@@ -114,9 +116,16 @@ func Number(text []byte, mark byte) (v float64, unit string, ok bool) {
 	if utf8.RuneCount(text) != len(text) {
 		s = strings.TrimSpace(typography.Replace(width.Fold.String(s)))
 	}
+	key, s := CutKey(s)
+	if len(s) > 2 && (s[0] == '+' || s[0] == '-') { // some loggers pad between sign and digits
+		s = s[:1] + strings.TrimLeft(s[1:], " ")
+	}
 	s, negative := cutNegative(s)
 	if s, unit = cutUnit(s); !negative {
 		s, negative = cutNegative(s)
+	}
+	if key != "" {
+		unit = key + "=" + unit
 	}
 	if s == "" || strings.ContainsAny(s[:1], "+-") && negative {
 		return 0, "", false
@@ -132,6 +141,15 @@ var (
 	typography = strings.NewReplacer("\u2212", "-", "\u2013", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "\u2019", "'")
 	fortran    = strings.NewReplacer("D+", "e+", "D-", "e-")
 )
+
+// CutKey parts a cell such as temp=21.5 or Temp: 21.5 into its name and its value. Any other has no name.
+func CutKey(s string) (key, value string) {
+	at := strings.IndexFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' })
+	if at < 1 || s[0] < 'A' || s[at] != ':' && s[at] != '=' {
+		return "", s
+	}
+	return s[:at], strings.TrimLeft(s[at+1:], " ")
+}
 
 func cutNegative(s string) (rest string, negative bool) {
 	switch last := len(s) - 1; {

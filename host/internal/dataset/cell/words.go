@@ -16,14 +16,14 @@ func Words(list string) map[string]bool {
 	return set
 }
 
-var missing = Words(`na n/a n.a. <na> nan -nan +nan nan(ind) -nan(ind) nat ? null none nil missing \n . .. ... - -- --- – —
+var missing = Words(`na n/a n.a. <na> nan -nan +nan nan(ind) -nan(ind) nat ? null none nil missing unknown unavailable *** **** ***** \n . .. ... - -- --- – —
 	inf +inf -inf infinity +infinity -infinity 1.#inf -1.#inf 1.#qnan -1.#ind
 	#n/a #na #nv #div/0! #value! #num! #ref! #name? #null!`)
 
 // IsMissing reports whether text is empty, or a usual way to write that a value
 // is unknown. Infinities count, since nothing can be learnt from them.
 func IsMissing(text []byte) bool {
-	return len(text) == 0 || len(text) < 10 && missing[string(bytes.ToLower(text))]
+	return len(text) == 0 || len(text) < 12 && missing[string(bytes.ToLower(text))]
 }
 
 const currencies = "$€£¥₹"
@@ -47,7 +47,7 @@ func isSymbol(s string) bool {
 
 // Compiled on first use, to keep the command's start quick.
 var unitLike = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(\(.*\)|\[.*\]|[-=_ ]+|utc|ts|rn|[ymdhst]{1,4}([-/.: ][ymdhst]{1,4})+)$`)
+	return regexp.MustCompile(`(?i)^(\(.*\)|\[.*\]|[-=_ ]+|utc|ts|rn|yr|mo|dy|mn|[ymdhst]{1,4}([-/.: ][ymdhst]{1,4})+)$`)
 })
 
 // IsUnit reports whether text would be at home in a row of units below a

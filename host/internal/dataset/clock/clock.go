@@ -114,7 +114,7 @@ func Shape(text []byte) (date, timeOfDay bool) {
 	for _, order := range Orders {
 		c := Clock{order: order}
 		if c.Parse(text).Known() {
-			l := c.layouts[0]
+			l := c.layouts[c.current]
 			return l.hasDate(), l.has[hour] || l.has[minute]
 		}
 	}
@@ -123,6 +123,16 @@ func Shape(text []byte) (date, timeOfDay bool) {
 
 // Parse returns the time that text spells, or an unknown one.
 func (c *Clock) Parse(text []byte) Stamp {
+	s := c.parse(text)
+	if !s.Known() {
+		if plain := respell(string(text)); plain != string(text) {
+			return c.parse([]byte(plain))
+		}
+	}
+	return s
+}
+
+func (c *Clock) parse(text []byte) Stamp {
 	for range c.layouts {
 		if s := c.parseAs(c.layouts[c.current], text); s.Known() {
 			s.layout = uint8(c.current + 1)

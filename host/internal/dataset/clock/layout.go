@@ -65,6 +65,9 @@ func learn(text string, order Order) *layout {
 	if l.has[number] || !l.hasDate() && (!l.has[minute] || l.pieces[0].role == meridiem) { // pm2.5 is no time
 		return nil
 	}
+	if !l.hasDate() && !l.has[meridiem] && !strings.Contains(text, ":") && (!l.has[second] || l.pieces[0].lead+l.tail != "") {
+		return nil // nor is ~2.5, or 1.5-2.5
+	}
 	return l
 }
 
@@ -79,7 +82,7 @@ func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 
 // tokenise cuts text into numbers and known words. Other text must be punctuation.
 func tokenise(text string) *layout {
-	if len(text) > longest || !strings.ContainsAny(text, digits) {
+	if len(text) > longest || !strings.ContainsAny(text, digits) || strings.Contains(text, `"`) {
 		return nil
 	}
 	l := &layout{last: fields{year: 2000, month: 1, day: 1}} // a leap year, for dates written without one

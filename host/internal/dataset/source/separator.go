@@ -15,6 +15,7 @@ var Separators = map[string]byte{"comma": ',', "semicolon": ';', "tab": '\t', "b
 const (
 	sniffSize = 128 << 10 // bytes in which to look for the separator
 	sniffRows = 100       // of those, the last rows count: a preamble comes first
+	fewRows   = 8         // the least that count, since a footer may come last
 )
 
 func (s *Source) openText(content *io.SectionReader, stream func() (io.Reader, error), separator byte) error {
@@ -26,15 +27,24 @@ func (s *Source) openText(content *io.SectionReader, stream func() (io.Reader, e
 		t.fill()
 	}
 	if isBinary(t.rest) {
-		return errors.New("it is not text, .xlsx or .npy; export it as CSV in UTF-8")
+		return errors.New("it is not .xlsx, .npy, or text in UTF-8 or in UTF-16 with a byte-order mark; export it as CSV in UTF-8")
 	}
 	if start := bytes.TrimSpace(t.rest); bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(start, []byte("<?xml")) {
 		return errors.New("it holds JSON or XML; export it as CSV")
 	}
-	if separator == 0 {
-		separator = sniff(t.rest, t.err != nil)
+	if separator != 0 {
+		s.useText(t, separator)
+		return nil
 	}
-	s.useText(t, separator)
+	peel, separator := findPeel(t.rest, t.err != nil)
+	if peel == nil {
+		s.useText(t, sniff(t.rest, t.err != nil))
+		return nil
+	}
+	w := &wrapped{text: t, peel: peel}
+	s.useText(&w.inner, separator)
+	t.separate(None)
+	s.reader = w
 	return nil
 }
 
@@ -66,7 +76,8 @@ func (s *Source) useText(t *text, separator byte) {
 // IsComment reports whether a row starts with a mark that programs put before remarks.
 func IsComment(row *Row) bool {
 	first := row.Cell(0)
-	return len(first) > 0 && (first[0] == '#' && !cell.IsMissing(first) || first[0] == '%' || bytes.HasPrefix(first, []byte("//")))
+	return len(first) > 0 && (first[0] == '#' && !cell.IsMissing(first) || first[0] == '%' || first[0] == '!' ||
+		bytes.HasPrefix(first, []byte("//")) || bytes.HasPrefix(row.Raw, []byte("; ")) && first[0] == ';')
 }
 
 func isBinary(start []byte) bool {
@@ -190,15 +201,22 @@ func sniff(sample []byte, complete bool) byte {
 	return None
 }
 
+func isBreak(r rune) bool { return r == '\r' || r == '\n' }
+
 // ends returns the first and the last whole lines of a sample.
 func ends(sample []byte, complete bool) (head, tail []byte) {
 	if last := bytes.LastIndexAny(sample, "\r\n"); !complete && last > 0 {
 		sample = sample[:last]
 	}
-	sample = bytes.TrimRight(sample, "\r\n,;\t ")
-	start, end := len(sample), 0
-	for range sniffRows {
-		start = max(0, bytes.LastIndexAny(bytes.TrimRight(sample[:start], "\r\n"), "\r\n"))
+	filled := len(bytes.TrimRight(sample, "\r\n,;\t "))
+	if rest := bytes.IndexFunc(sample[filled:], isBreak); rest >= 0 {
+		sample = sample[:filled+rest]
+	}
+	start, end, lines := len(sample), 0, len(bytes.FieldsFunc(sample, isBreak))
+	for i := range sniffRows {
+		if i < max(fewRows, lines/2) { // even in a short file, leave the preamble out
+			start = max(0, bytes.LastIndexAny(bytes.TrimRight(sample[:start], "\r\n"), "\r\n"))
+		}
 		rest := bytes.TrimLeft(sample[end:], "\r\n")
 		if end = len(sample); bytes.ContainsAny(rest, "\r\n") {
 			end += bytes.IndexAny(rest, "\r\n") - len(rest)

@@ -17,7 +17,7 @@ func (t *text) split() bool {
 		i = t.cellEnd(data, i)
 		cell := data[start:i]
 		keep := true
-		if n := len(cell); n == 0 || cell[0] <= '"' || cell[n-1] <= ' ' {
+		if n := len(cell); n == 0 || cell[0] <= '"' || cell[n-1] <= '\'' {
 			var whole bool
 			if cell, i, keep, whole = t.untidyCell(data, start, len(cells)); !whole {
 				return false
@@ -77,7 +77,18 @@ func (t *text) untidyCell(data []byte, i, before int) (cell []byte, end int, kee
 		cell = cell[:len(cell)-1]
 	}
 	last := end == len(data) || isLineEnd(data[end])
-	return cell, end, !last || len(cell) > 0 || before > 0 && t.separator != Spaces, true
+	return bare(cell), end, !last || len(cell) > 0 || before > 0 && t.separator != Spaces, true
+}
+
+// bare takes off Python's single quotes, and the ="" that makes a spreadsheet keep a cell as written.
+func bare(cell []byte) []byte {
+	switch n := len(cell); {
+	case n > 2 && cell[0] == '\'' && cell[n-1] == '\'':
+		return bytes.TrimSpace(cell[1 : n-1])
+	case n > 2 && cell[0] == '=' && cell[1] == '"' && cell[n-1] == '"':
+		return bytes.TrimSpace(cell[2 : n-1])
+	}
+	return cell
 }
 
 // skipPadding passes over spaces, and the control characters that loggers leave.
