@@ -9,8 +9,10 @@ import (
 	"math"
 	"math/rand/v2"
 	"net"
+	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/pprof"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -45,6 +47,7 @@ func BenchmarkSoak(b *testing.B) {
 	serving, stop := context.WithCancel(b.Context())
 	served := make(chan error)
 	go func() { served <- a.Serve(serving, listener) }()
+	time.Sleep(time.Second) // for Serve to start its own goroutines
 	goroutines := runtime.NumGoroutine()
 
 	s := &soak{b: b, address: "unix:" + listener.Addr().String()}
@@ -59,8 +62,9 @@ func BenchmarkSoak(b *testing.B) {
 		heaps = append(heaps, heapMB())
 	}
 	clients.Wait()
-	for deadline := time.Now().Add(time.Minute); runtime.NumGoroutine() > goroutines; time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(10 * time.Second); runtime.NumGoroutine() > goroutines; time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
+			_ = pprof.Lookup("goroutine").WriteTo(os.Stderr, 1)
 			b.Fatalf("%d goroutines leaked", runtime.NumGoroutine()-goroutines)
 		}
 	}
