@@ -48,7 +48,7 @@ func Open(path string) (*Set, error) {
 	case hasEnding(path, ".ts"):
 		return textSet(path, "a series on each line, with its label last", func() lineParser { return new(tsParser).parse }), nil
 	case hasEnding(path, ".tsv"):
-		return textSet(path, "a series on each line, with its label first", func() lineParser { return parseTSV }), nil
+		return textSet(path, "a series on each line, with its label first (with --target, train reads a table instead)", func() lineParser { return parseTSV }), nil
 	}
 	return nil, fmt.Errorf("%s is not a classification set: give a .wav file, a folder of them, a .ts file or a label-first .tsv file", path)
 }

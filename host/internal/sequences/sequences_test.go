@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	wav "github.com/tphakala/go-wav"
 	"github.com/tphakala/go-wav/pcm"
@@ -134,9 +135,21 @@ func TestTextFormats(t *testing.T) {
 		"script.ts":     {"let x = 1\n", []string{"needs its @ lines"}},
 		"wide.ts":       {"@data\n1" + strings.Repeat(":1", api.MaxInputs), []string{"257 channels are past the limit"}},
 		"empty.ts":      {"@data\n", []string{"holds no sequence"}},
+		"saved.tsv":     {"\"a \"\"b\"\"\"\t\"1.5\"\tNA\t\u22122\rc\t1,250\t0,5\r\nd\t1,250\t7\r", []string{`1|a "b"|[3 1][1.5 NaN -2]`, "2|c|[2 1][1.25 0.5]", "decimals or thousands"}},
 		"a.tsv":         {"-1\t1\t2\tNaN\nbig cat\t3e0\n7\n", []string{"1|-1|[3 1][1 2 NaN]", "2|big cat|[1 1][3]", "no tab"}},
 	} {
 		expect(t, filepath.Join(writeFiles(t, map[string][]byte{name: []byte(c.text)}), name), c.want...)
+	}
+}
+
+func TestLinesAreCountedWhateverEndsThem(t *testing.T) {
+	var places []string
+	err := readLines(iotest.OneByteReader(strings.NewReader("a\t1\r\n\r\nb\t2\rc\t3\n\nd\t4")), "f", parseTSV, func(s Sequence) error {
+		places = append(places, s.Place)
+		return s.Problem
+	})
+	if err != nil || !slices.Equal(places, []string{"f, line 1", "f, line 3", "f, line 4", "f, line 6"}) {
+		t.Errorf("got %q, %v", places, err)
 	}
 }
 
@@ -171,6 +184,7 @@ func FuzzText(f *testing.F) {
 	f.Add(sampleTS)
 	f.Add("@dimensions 2\n@data\n1:2\n")
 	f.Add("a\t1\t\t3\n")
+	f.Add("\"a\"\t\"0,5\"\tNA\r")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, parse := range []lineParser{new(tsParser).parse, parseTSV} {
 			_ = readLines(strings.NewReader(text), "fuzz", parse, func(s Sequence) error {

@@ -2,6 +2,7 @@ package sequences
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/lightloop/lightloop/agent/api"
+	"github.com/lightloop/lightloop/host/internal/dataset/cell"
 )
 
 // maxLine is room for the longest sequence, with every digit of each value.
@@ -37,6 +39,7 @@ func textSet(path, about string, newParser func() lineParser) *Set {
 func readLines(r io.Reader, path string, parse lineParser, visit func(Sequence) error) error {
 	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, maxLine)
+	lines.Split(lineSplitter())
 	count := 0
 	for number := 1; lines.Scan(); number++ {
 		if strings.TrimSpace(lines.Text()) == "" {
@@ -65,9 +68,37 @@ func readLines(r io.Reader, path string, parse lineParser, visit func(Sequence) 
 	return nil
 }
 
+// lineSplitter is bufio.ScanLines, but a lone carriage return ends a line too, and a long line is searched only once.
+func lineSplitter() bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		end := len(data)
+		if at := bytes.IndexAny(data[searched:], "\r\n"); at >= 0 {
+			end = searched + at
+		}
+		if searched = end; len(data) == 0 || end+1 >= len(data) && !atEOF {
+			return 0, nil, nil
+		}
+		searched = 0
+		if bytes.HasPrefix(data[end:], []byte("\r\n")) {
+			return end + 2, data[:end], nil
+		}
+		return min(end+1, len(data)), data[:end], nil
+	}
+}
+
+// bare is a cell without the spaces and quotes around it.
+func bare(text string) string {
+	text = strings.TrimSpace(text)
+	if last := len(text) - 1; last > 0 && text[0] == '"' && text[last] == '"' {
+		return strings.TrimSpace(strings.ReplaceAll(text[1:last], `""`, `"`))
+	}
+	return text
+}
+
 // newSeries reads one list of values for each channel. Shorter channels end in missing values.
 func newSeries(label string, channels []string, separator string) *Sequence {
-	s, rows := &Sequence{Item: api.Item{Label: strings.TrimSpace(label)}}, 0
+	s, rows := &Sequence{Item: api.Item{Label: bare(label)}}, 0
 	for _, channel := range channels {
 		rows = max(rows, strings.Count(channel, separator)+1)
 	}
@@ -77,20 +108,43 @@ func newSeries(label string, channels []string, separator string) *Sequence {
 	}
 	values := slices.Repeat([]float64{math.NaN()}, rows*len(channels))
 	for c, channel := range channels {
-		for row, text := range strings.Split(channel, separator) {
-			if text = strings.TrimSpace(text); text == "" || text == "?" {
-				continue
-			}
-			v, err := strconv.ParseFloat(text, 64)
-			if err != nil {
-				s.Problem = fmt.Errorf("%.40q is not a number", text)
-				return s
-			}
-			values[row*len(channels)+c] = v
+		cells := strings.Split(channel, separator)
+		mark, err := decimalMark(cells)
+		for row := 0; row < len(cells) && err == nil; row++ {
+			values[row*len(channels)+c], err = number([]byte(bare(cells[row])), mark)
+		}
+		if s.Problem = err; err != nil {
+			return s
 		}
 	}
 	s.Rows = api.Floats(values, len(channels))
 	return s
+}
+
+// decimalMark is a point, unless a cell can only be read with a decimal comma.
+func decimalMark(cells []string) (mark byte, doubt error) {
+	for _, text := range cells {
+		if !strings.Contains(text, ",") {
+			continue
+		}
+		switch reading, _ := cell.Read([]byte(bare(text))); {
+		case reading == cell.Comma:
+			return ',', nil
+		case reading == cell.Either && doubt == nil:
+			doubt = fmt.Errorf("the comma in %.40q may mark decimals or thousands: write decimal points, and no thousands marks", text)
+		}
+	}
+	return '.', doubt
+}
+
+func number(text []byte, mark byte) (float64, error) {
+	if v, unit, ok := cell.Number(text, mark); ok && unit == "" {
+		return v, nil
+	}
+	if cell.IsMissing(text) {
+		return math.NaN(), nil
+	}
+	return 0, fmt.Errorf("%.40q is not a number", text)
 }
 
 func parseTSV(line string) (*Sequence, error) {
@@ -116,61 +170,4 @@ func LabelFirst(path string) bool {
 		return io.EOF
 	})
 	return found
-}
-
-// tsParser reads the format of aeon and sktime: comments, @ lines up to @data, and then a line for
-// each sequence, with commas between values and colons between the channels and the label.
-type tsParser struct {
-	inData   bool
-	labelled bool
-	labels   []string // those declared, in lower case
-	channels int      // 0 until declared or seen
-}
-
-func (p *tsParser) parse(line string) (*Sequence, error) {
-	switch line = strings.TrimSpace(line); {
-	case line[0] == '#' || line[0] == '%':
-		return nil, nil
-	case !p.inData:
-		return nil, p.header(strings.Fields(strings.ToLower(line)))
-	}
-	channels, label := strings.Split(line, ":"), ""
-	if p.labelled {
-		channels, label = channels[:len(channels)-1], strings.TrimSpace(channels[len(channels)-1])
-	}
-	if len(channels) == 0 || len(p.labels) > 0 && !slices.Contains(p.labels, strings.ToLower(label)) {
-		return &Sequence{Problem: fmt.Errorf("it ends in %.20q, not in a label that @classLabel lists: it may be cut off", label)}, nil
-	}
-	if p.channels == 0 {
-		p.channels = len(channels)
-	}
-	if len(channels) != p.channels {
-		return &Sequence{Problem: fmt.Errorf("it has %d channels where the file has %d", len(channels), p.channels)}, nil
-	}
-	if p.channels > api.MaxInputs {
-		return nil, fmt.Errorf("%d channels are past the limit of %d that fits the board's memory: keep fewer", p.channels, api.MaxInputs)
-	}
-	return newSeries(label, channels, ","), nil
-}
-
-func (p *tsParser) header(words []string) error {
-	on := len(words) > 1 && words[1] == "true"
-	switch key := words[0]; {
-	case key[0] != '@':
-		return errors.New("a .ts file needs its @ lines and @data before its sequences")
-	case key == "@data":
-		p.inData = true
-	case key == "@classlabel" && on:
-		p.labelled, p.labels = true, words[2:]
-	case key == "@timestamps" && on:
-		return errors.New("series with time stamps are not read: sample them evenly, and write the values alone")
-	case key == "@targetlabel" && on:
-		return errors.New("this is a regression set, and only class labels are read")
-	case key == "@dimensions" && len(words) > 1:
-		var err error
-		if p.channels, err = strconv.Atoi(words[1]); err != nil || p.channels < 1 {
-			return fmt.Errorf("@dimensions is %.20q, not a count", words[1])
-		}
-	}
-	return nil
 }
