@@ -19,21 +19,27 @@ const (
 	soundSlope   = 3
 )
 
-// Encoder makes the loop's inputs from frames: each channel, then each channel's change from Span
-// rows before to Span rows after, less Mean and times Scale.
+// Slopes are each channel's changes from so many rows before to as many rows after. A 0 leaves one out.
+type Slopes struct {
+	Span  int `json:"span"`
+	Trend int `json:"trend"` // a second, longer span
+}
+
+// width is the number of inputs that a frame gives.
+func (s Slopes) width(channels int) int { return channels * (1 + min(s.Span, 1) + min(s.Trend, 1)) }
+
+// Encoder makes the loop's inputs from frames: the channels and then their slopes, less Mean and times Scale.
 type Encoder struct {
-	Span  int       `json:"span"` // 0 leaves the changes out
+	Slopes
 	Mean  []float32 `json:"mean"`
 	Scale []float32 `json:"scale"`
 }
 
-func inputWidth(channels, span int) int { return channels * (1 + min(span, 1)) }
-
 // newEncoder centres the entries' inputs and gives them a mean square of 1.
-func newEncoder(set *Set, entries []entry, span int) (Encoder, error) {
+func newEncoder(set *Set, entries []entry, slopes Slopes) (Encoder, error) {
 	channels := set.Front.Channels
-	width := inputWidth(channels, span)
-	e := Encoder{Span: span, Mean: make([]float32, width), Scale: make([]float32, width)}
+	width := slopes.width(channels)
+	e := Encoder{Slopes: slopes, Mean: make([]float32, width), Scale: make([]float32, width)}
 	if set.Front.Paper {
 		for c := range e.Scale {
 			e.Scale[c] = 1 / paperUnit
@@ -83,8 +89,11 @@ func (e Encoder) widen(item Item) []float32 {
 	out := make([]float32, 0, rows*len(e.Mean))
 	for t := range rows {
 		out = append(out, item.Frames[t*channels:][:channels]...)
-		if e.Span > 0 {
-			before, after := item.Frames[max(t-e.Span, 0)*channels:], item.Frames[min(t+e.Span, rows-1)*channels:]
+		for _, span := range [...]int{e.Span, e.Trend} {
+			if span == 0 {
+				continue
+			}
+			before, after := item.Frames[max(t-span, 0)*channels:], item.Frames[min(t+span, rows-1)*channels:]
 			for c := range channels {
 				out = append(out, after[c]-before[c])
 			}

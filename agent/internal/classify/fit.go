@@ -8,7 +8,7 @@ const leastSoundPenalty = 1e-4
 
 // assemble makes a pipeline that lacks only its readout.
 func (t *trainer) assemble(r Recipe, entries []entry) (*Pipeline, error) {
-	encoder, err := newEncoder(t.set, entries, r.Span)
+	encoder, err := newEncoder(t.set, entries, r.Slopes)
 	p := &Pipeline{Encoder: encoder, Pooling: r.Pooling}
 	if err != nil || r.Design == nil {
 		return p, err

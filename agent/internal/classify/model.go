@@ -21,14 +21,14 @@ type Model struct {
 }
 
 // Recipe gives the model's settings, mask included.
-func (m *Model) Recipe() Recipe { return Recipe{m.Loop.Design, m.Loop.Encoder.Span, m.Loop.Pooling} }
+func (m *Model) Recipe() Recipe { return Recipe{m.Loop.Design, m.Loop.Encoder.Slopes, m.Loop.Pooling} }
 
 // Summary describes the model in a line.
 func (m *Model) Summary() string {
 	d := m.Loop.Design
 	accuracy, _ := m.Held.Accuracy()
-	return fmt.Sprintf("%v, slope span %d, nodes %d, delay %d, gain %.3g, input × %.3g, %v; held-out accuracy %.2f%%",
-		m.Front, m.Loop.Encoder.Span, d.Nodes, d.Delay, d.Gain, d.InputScale, m.Loop.Pooling, 100*accuracy)
+	return fmt.Sprintf("%v, slope span %d, trend span %d, nodes %d, delay %d, gain %.3g, input × %.3g, %v; held-out accuracy %.2f%%",
+		m.Front, m.Loop.Encoder.Span, m.Loop.Encoder.Trend, d.Nodes, d.Delay, d.Gain, d.InputScale, m.Loop.Pooling, 100*accuracy)
 }
 
 // Check refuses a model whose parts do not fit each other.
@@ -60,11 +60,11 @@ func (m *Model) heldFits() bool {
 
 func (p *Pipeline) fits(m *Model) bool {
 	e, r, classes := p.Encoder, p.Readout, len(m.Classes)
-	width := inputWidth(m.Front.Channels, e.Span)
+	width := e.width(m.Front.Channels)
 	if d := p.Design; d != nil && (d.Channels() != width || len(d.Bias) == 0) {
 		return false
 	}
-	return e.Span >= 0 && e.Span <= api.MaxSequenceValues && len(e.Mean) == width && len(e.Scale) == width &&
+	return min(e.Span, e.Trend) >= 0 && max(e.Span, e.Trend) <= api.MaxSequenceValues && len(e.Mean) == width && len(e.Scale) == width &&
 		p.Pooling.Parts >= 1 && p.Pooling.Parts <= maxParts &&
 		len(r.Intercept) == classes && len(r.Weights) == classes && finite(r.Intercept...) && finite(r.Sharpness) &&
 		!slices.ContainsFunc(r.Weights, func(w []float64) bool { return len(w) != sum(p.kinds()) || !finite(w...) })

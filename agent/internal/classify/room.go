@@ -11,10 +11,14 @@ const (
 	maxFitBytes = 100 << 20
 	// maxWeights in a readout keeps a model within its file's limit.
 	maxWeights = 200_000
+	// maxWidth does the same for a mask. It allows one slope of the most channels.
+	maxWidth = 2 * api.MaxInputs
+	// trendsInSequence sets the longer slope's span, as a fraction of a series' mean length.
+	trendsInSequence = 24
 )
 
 func (t *trainer) features(r Recipe) int {
-	inputs := inputWidth(t.set.Front.Channels, r.Span)
+	inputs := r.Slopes.width(t.set.Front.Channels)
 	if r.Design == nil {
 		return sum(r.Pooling.kinds(inputs, inputs))
 	}
@@ -29,7 +33,7 @@ func fitBytes(items, features int) (dual, primal int64) {
 
 // suits says whether a recipe can be fitted and stored, and agrees with a mask that it has.
 func (t *trainer) suits(r Recipe) bool {
-	if d := r.Design; d != nil && len(d.Mask) > 0 && d.Channels() != inputWidth(t.set.Front.Channels, r.Span) {
+	if d := r.Design; d != nil && len(d.Mask) > 0 && d.Channels() != r.Slopes.width(t.set.Front.Channels) {
 		return false
 	}
 	dual, primal := fitBytes(t.set.Len(), t.features(r))
@@ -56,12 +60,27 @@ func (t *trainer) shrink(r Recipe) (_ Recipe, suits bool) {
 	return r, true
 }
 
+// startingSlopes adds a trend to a series' slope, if there is room, or else takes as many as a given mask has inputs for.
+func (t *trainer) startingSlopes() Slopes {
+	s, d, channels := t.Start.Slopes, t.Start.Design, t.set.Front.Channels
+	switch masked := len(d.Mask) > 0; {
+	case masked && d.Channels() == channels:
+		return Slopes{}
+	case t.set.Front.Rate != 0 || s != Slopes{Span: 1} || 3*channels > maxWidth || masked && d.Channels() != 3*channels:
+		return s
+	}
+	rows := 0.0
+	for _, e := range t.set.entries {
+		rows += float64(e.rows)
+	}
+	s.Trend = max(int(rows/float64(t.set.Len()))/trendsInSequence, 2)
+	return s
+}
+
 // makeRoom fits the starting recipe to its mask and to the board.
 func (t *trainer) makeRoom() (notes []string, err error) {
 	d, channels := t.Start.Design, t.set.Front.Channels
-	if len(d.Mask) > 0 && d.Channels() == channels {
-		t.Start.Span = 0
-	}
+	t.Start.Slopes = t.startingSlopes()
 	smaller, suits := t.shrink(t.Start)
 	if !suits {
 		return nil, api.Errorf(api.Invalid, "the design's mask_weights are for %d inputs, and this data gives %d, or %d with slopes: delete mask_weights", d.Channels(), channels, 2*channels)

@@ -12,7 +12,7 @@ import (
 // Recipe is the settings of a pipeline.
 type Recipe struct {
 	Design  *reservoir.Design // its mask is drawn with the seed, unless it has one
-	Span    int
+	Slopes  Slopes
 	Pooling Pooling
 }
 
@@ -27,16 +27,16 @@ func DefaultRecipe(front Front, nodes int) Recipe {
 		d := reservoir.Paper(nodes)
 		d.Gain, d.Phase = math.Pi/2*0.5, 0.35
 		d.InputScale = d.Gain * 300 * paperUnit * math.Sqrt(float64(front.Channels))
-		return Recipe{&d, 0, Pooling{Parts: 1}}
+		return Recipe{&d, Slopes{}, Pooling{Parts: 1}}
 	}
 	d := reservoir.Default(nodes)
 	d.Phase, d.Pattern = math.Pi/4, reservoir.Uniform
 	if front.Rate != 0 {
 		d.Gain, d.InputScale, d.NodeBias = 0.5, 0.65*unitMask, math.Pi/4
-		return Recipe{&d, 2, Pooling{Parts: 3}}
+		return Recipe{&d, Slopes{Span: 2}, Pooling{Parts: 3}}
 	}
 	d.Gain, d.InputScale, d.NodeBias = 0.9, 0.5*unitMask, 0.4
-	return Recipe{&d, 1, Pooling{Parts: 4, Spread: true, Range: true, Inputs: true}}
+	return Recipe{&d, Slopes{Span: 1}, Pooling{Parts: 4, Spread: true, Range: true, Inputs: true}}
 }
 
 // change is one step of a search.
@@ -51,8 +51,8 @@ func each[T any](set func(*Recipe, T), values ...T) (changes []change) {
 
 // changes lists what a search may try, the likeliest gains first. Sound keeps its slopes and a moderate
 // drive: validation on known voices would trade them for an edge that new voices lose.
-func changes(front Front, start Recipe, rows int) []change {
-	span := func(r *Recipe, v int) { r.Span = v }
+func changes(front Front, start Recipe) []change {
+	slopes := func(r *Recipe, v Slopes) { r.Slopes = v }
 	parts := func(r *Recipe, v int) { r.Pooling.Parts = v }
 	scale := func(r *Recipe, v float64) { r.Design.InputScale = v * unitMask }
 	gain := func(r *Recipe, v float64) { r.Design.Gain = v }
@@ -61,7 +61,7 @@ func changes(front Front, start Recipe, rows int) []change {
 	if front.Rate != 0 {
 		pooling = each(parts, 1, 3, 5)
 	} else {
-		pooling = slices.Concat(each(span, 0, 1, max(rows/24, 2)), each(parts, 1, 2, 4, maxParts),
+		pooling = slices.Concat(each(slopes, Slopes{}, Slopes{Span: 1}, start.Slopes), each(parts, 1, 2, 4, maxParts),
 			each(func(r *Recipe, v bool) { r.Pooling.Spread = v }, false, true),
 			each(func(r *Recipe, v bool) { r.Pooling.Range = v }, false, true))
 	}
@@ -79,13 +79,14 @@ func changes(front Front, start Recipe, rows int) []change {
 
 // key tells apart the recipes of one search.
 type key struct {
-	span, delay int
+	slopes      Slopes
+	delay       int
 	pooling     Pooling
 	gain, scale float64
 }
 
 func (r Recipe) key() key {
-	k := key{span: r.Span, pooling: r.Pooling}
+	k := key{slopes: r.Slopes, pooling: r.Pooling}
 	if d := r.Design; d != nil {
 		k.delay, k.gain, k.scale = d.Delay, d.Gain, d.InputScale
 	}
@@ -149,7 +150,7 @@ func (t *trainer) search(start Recipe, entries []entry, e effort) (choice, error
 		e.rows *= 20 // rows are that much cheaper without the loop
 	}
 	tried := map[key]bool{start.key(): true}
-	steps := slices.Repeat(changes(t.set.Front, start, rows/len(sample)), e.rounds)
+	steps := slices.Repeat(changes(t.set.Front, start), e.rounds)
 	for i, step := range steps {
 		recipe := best.with(step)
 		if tried[recipe.key()] || !t.suits(recipe) {

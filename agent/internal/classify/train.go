@@ -110,7 +110,7 @@ func Score(ctx context.Context, loop *reservoir.Loop, set *Set, split api.Split,
 
 // plain is where the search without the reservoir starts.
 func (t *trainer) plain() Recipe {
-	r := Recipe{Span: t.Start.Span, Pooling: t.Start.Pooling}
+	r := Recipe{Slopes: t.Start.Slopes, Pooling: t.Start.Pooling}
 	r.Pooling.Inputs = false
 	r, _ = t.shrink(r)
 	return r

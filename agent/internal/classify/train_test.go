@@ -16,7 +16,7 @@ var pair = Front{Channels: 2}
 func TestOnlyFeedbackHearsAnEcho(t *testing.T) {
 	set := collect(pair, 2, 200, echo)
 	o := options(pair, 60, api.TuneOff)
-	o.Start.Span, o.Start.Design.Delay, o.Start.Pooling = 0, 61, Pooling{Parts: 1, Spread: true}
+	o.Start.Slopes, o.Start.Design.Delay, o.Start.Pooling = Slopes{}, 61, Pooling{Parts: 1, Spread: true}
 	score := must(Score(t.Context(), digitalLoop(t), set, api.Split{Train: []int{0}, Test: []int{1}, Seed: 1}, o))
 	if score.Error > 0.05 || score.NoFeedback < 0.3 || score.NoReservoir < 0.3 {
 		t.Errorf("got %+v", score)
@@ -92,6 +92,26 @@ func TestSetsThatCannotBeLearnedAreExplained(t *testing.T) {
 		}
 	}
 	train(t, digitalLoop(t), collect(pair, 2, 4, func(_ *rand.Rand, class int) []float64 { return []float64{float64(class), 1} }), 1, api.TuneQuick)
+}
+
+func TestSlopesSuitTheSeriesAndItsMask(t *testing.T) {
+	for _, c := range []struct {
+		channels, maskInputs int
+		want                 Slopes
+	}{
+		{2, 0, Slopes{1, 10}}, {2, 2, Slopes{}}, {2, 4, Slopes{1, 0}}, {2, 6, Slopes{1, 10}}, {api.MaxInputs, 0, Slopes{1, 0}},
+	} {
+		set := &Set{Front: Front{Channels: c.channels}, Classes: make([]string, 2), entries: []entry{{rows: 200}, {rows: 280}}}
+		tr := &trainer{Options: options(set.Front, 10, api.TuneOff), set: set}
+		tr.Start.Design.Mask = make([]float64, 10*c.maskInputs)
+		if must(tr.makeRoom()); tr.Start.Slopes != c.want {
+			t.Errorf("%+v gave %+v", c, tr.Start.Slopes)
+		}
+	}
+	squares := Item{Frames: []float32{0, 1, 4, 9}, Weights: evenWeights(4)}
+	if got := (Encoder{Slopes: Slopes{1, 2}}).widen(squares); !slices.Equal(got, []float32{0, 1, 4, 1, 4, 9, 4, 8, 9, 9, 5, 8}) {
+		t.Errorf("the squares and their slopes are %v", got)
+	}
 }
 
 func TestPoolingShrinksToFitTheBoard(t *testing.T) {
