@@ -4,6 +4,8 @@ VERSION ?= $(shell git describe --tags --match 'v[0-9]*' --exact-match 2>/dev/nu
 VERSION := $(VERSION)
 MAINTAINER ?= The Lightloop project <root@localhost>
 
+DEBIAN += zip fakeroot time
+
 DIST := build/dist
 STAGE := build/stage
 NFPM_VERSION := v2.46.3
@@ -17,7 +19,7 @@ RELEASE := $(foreach p,linux-amd64 linux-arm64 linux-arm darwin-amd64 darwin-arm
 	$(call deb,amd64) $(call deb,armhf)
 
 # Go knows what is out of date, so the programs are always offered to it.
-.PHONY: dist test-install big-file fuzz dist-force
+.PHONY: dist test-install big-file dist-force
 .PRECIOUS: $(STAGE)/%/lightloop-$(VERSION)
 
 dist: $(RELEASE) ## Build archives for Linux, macOS and Windows, and .deb packages for amd64 and armhf
@@ -32,11 +34,6 @@ big-file: build ## Train on a 1 GB file, and fail if the process takes 100 MB
 	build/lightloop example --rows 9000000 --columns 16 > $$folder/big.csv && wc -c $$folder/big.csv && \
 	LIGHTLOOP_HOME=$$folder env time -f %M -o $$folder/peak build/lightloop train $$folder/big.csv --target 1 --name big --nodes 100 --tune off && \
 	echo "peak memory: $$(cat $$folder/peak) KiB" && test "$$(cat $$folder/peak)" -lt 97656
-
-FUZZTIME ?= 30s
-fuzz: ## Fuzz the host's parsers, each for FUZZTIME
-	grep -roE --include='*_test.go' '^func Fuzz\w+' host | sed 's/:func / /' | while read -r file target; do \
-		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME); done
 
 $(NFPM):
 	GOBIN=$(abspath $(@D)) go install github.com/goreleaser/nfpm/v2/cmd/nfpm@$(NFPM_VERSION)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -41,6 +42,9 @@ func (f *shapeFlags) bindInputs(command *cobra.Command) {
 func (a *app) shape(f shapeFlags, table *dataset.Table) (api.Shape, error) {
 	shape := api.Shape{Horizon: f.horizon}
 	var err error
+	if len(f.inputs) == 0 && len(table.Columns) > api.MaxInputs+1 && table.IsWide() {
+		return shape, fmt.Errorf("the data has %d columns and few rows, as if time ran along each row: transpose it, so that each step has a row", len(table.Columns))
+	}
 	if shape.Targets, err = chooseColumns(table, f.targets); err != nil {
 		return shape, err
 	}

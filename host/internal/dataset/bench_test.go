@@ -10,6 +10,16 @@ import (
 	"time"
 )
 
+// BenchmarkOpen surveys a short file of many kinds of cell, which is most of the cost of a small predict.
+func BenchmarkOpen(b *testing.B) {
+	path := write(b, "Date;Time;Wind;a;b;c;d;e;f\n"+lines(sampleRows, func(i int) string {
+		return time.Unix(1.7e9+3600*int64(i), 0).UTC().Format("02/01/2006;15.04.05;NW") + strings.Repeat(fmt.Sprintf(";%d,%d;%d.25", i%97, i%10, i%89), 3)
+	}))
+	for b.Loop() {
+		must(0, must(Open(path, Options{})).Close())
+	}
+}
+
 // BenchmarkRead opens a file and reads all its numbers and times.
 func BenchmarkRead(b *testing.B) {
 	const rows = 400_000

@@ -23,6 +23,7 @@ type body struct {
 	labelled   int  // if the first column is text, which may start with #: the cells in a row
 	start      int64
 	sample     []*source.Row // the file's first rows
+	whole      bool          // there are no others
 	queue      []*source.Row // rows to give before the source's next
 	cleared    int64         // rows before this line are known not to be a footer
 	beyond     bool          // the source has been read past the sample
@@ -45,7 +46,7 @@ func (i *incidents) add(line, count int64) {
 func (b *body) takeSample() (filled []*source.Row, err error) {
 	for cells, size := 0, 0; len(filled) < sampleRows && cells < sampleCells && size < sampleBytes; {
 		row, err := b.src.Next(true)
-		if errors.Is(err, io.EOF) {
+		if b.whole = errors.Is(err, io.EOF); b.whole {
 			break
 		} else if err != nil {
 			return nil, err

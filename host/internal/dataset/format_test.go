@@ -68,6 +68,7 @@ func TestContainers(t *testing.T) {
 		{"float16", npy("'<f2'", "False", "(2, 2)", le, []uint16{0x3c00, 0xc000, 0x4200, 0x4400}), unnamed},
 		{"float32 row", npy("'<f4'", "False", "(1, 2)", le, []float32{0.1, 1.234}), "column1: 0.1; 1.234"},
 		{"bytes", zipped(npy("'|u1'", "False", "(2,)", le, []uint8{200, 7})), "column1: 200; 7"},
+		{"records with times and text", npy("[('t', '<M8[D]'), ('s', '<U2'), ('v', '<i8')]", "False", "(2,)", le, []int64{19800, 'x', 5, 19799, 'y', 7}), "v: 7; 5"},
 		{"records", npy("[('ä', '|i1'), ('b', '|i1')]", "False", "(2,)", le, []int8{1, -2, 3, 4}), named},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -91,7 +92,7 @@ func TestDamagedContainers(t *testing.T) {
 		"not real numbers":             npy("'<c16'", "False", "(1,)", le, []float64{1, 2}),
 		"save it as (rows, columns)":   npy("'|u1'", "False", "(2, 2, 2)", le, make([]byte, 8)),
 		"header is damaged":            "\x93NUMPY\x02\x00\xff\xff\xff\xff",
-		"not a workbook":               workbook(false, nil)[:200],
+		"no .xlsx workbook":            workbook(false, nil)[:200],
 	} {
 		if _, err := read(write(t, content), Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -229,7 +229,10 @@ func (t *Table) nameScore(row *source.Row) int {
 // findCommentedHeader takes the names from a comment, where NumPy and gnuplot put them.
 func (t *Table) findCommentedHeader(above []*source.Row) {
 	for _, row := range above[max(0, len(above)-2):] {
-		isSetting := strings.ContainsAny(row.String(), ":=") || row.Filled() == 3 && len(row.Cells[0]) == 1 && t.class(row.Cells[2]) == cell.Numeric // # rate 50
+		isSetting := strings.ContainsAny(row.String(), ":=")
+		if n := row.Filled(); n > 2 && t.src.Separator == source.Spaces { // # sample rate 50
+			isSetting = isSetting || t.class(row.Cells[n-1]) == cell.Numeric && t.class(row.Cells[n-2]) == cell.Text
+		}
 		if source.IsComment(row) && len(t.names(row)) == len(t.head.shape) && !isSetting {
 			t.head.stack = append(t.head.stack, row)
 		}

@@ -46,8 +46,12 @@ func (t *Table) surveyTimes() error {
 	line := &t.time
 	written := t.firstTime()
 	trials := t.trials(written)
+	most := 0
 	visit := func(row *source.Row) {
 		for _, r := range trials {
+			if most = max(most, r.known); r.known+enoughCells < most { // it has lost, and failing is slow
+				continue
+			}
 			if line.onAxis {
 				s, _ := t.stamp(row) // Read reports what is wrong, in its place
 				r.add(s)

@@ -89,6 +89,9 @@ func (t *Table) open() error {
 // HasTime reports whether the rows carry times.
 func (t *Table) HasTime() bool { return t.time.present }
 
+// IsWide reports whether the whole table has fewer rows than columns.
+func (t *Table) IsWide() bool { return t.body.whole && len(t.body.sample) < len(t.Columns) }
+
 // After returns the time that many steps after s, or an unknown time if the file has no steady step.
 func (t *Table) After(s Stamp, steps int) Stamp { return t.time.after(s, steps) }
 

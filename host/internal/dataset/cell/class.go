@@ -1,6 +1,10 @@
 package cell
 
-import "github.com/lightloop/lightloop/host/internal/dataset/clock"
+import (
+	"bytes"
+
+	"github.com/lightloop/lightloop/host/internal/dataset/clock"
+)
 
 // Class is what a cell looks like when nothing is known of its column.
 type Class byte
@@ -19,7 +23,16 @@ func (c Class) IsValue() bool { return c != Missing && c != Text }
 
 // Classifier classes cells. It remembers the spellings of times that it has
 // met, which makes the next of their kind cheap. The zero Classifier is ready.
-type Classifier struct{ clocks []*clock.Clock }
+type Classifier struct {
+	clocks map[string][]*clock.Clock // by pattern of digits, the last to succeed first; none if it is no time
+	key    []byte
+}
+
+// These bound the memory that a column of free text can take.
+const (
+	maxPatterns = 1 << 10
+	longestTime = 128
+)
 
 // Class returns the class of text.
 func (c *Classifier) Class(text []byte) Class {
@@ -34,13 +47,38 @@ func (c *Classifier) Class(text []byte) Class {
 	} else if reading != NoNumber {
 		return Numeric
 	}
-	for i, order := range clock.Orders {
-		if i == len(c.clocks) {
-			c.clocks = append(c.clocks, clock.New(order))
-		}
-		if c.clocks[i].Parse(text).Known() {
+	clocks := c.clocksFor(text)
+	for i, k := range clocks {
+		if k.Parse(text).Known() {
+			clocks[0], clocks[i] = k, clocks[0]
 			return Time
 		}
 	}
 	return Text
+}
+
+func (c *Classifier) clocksFor(text []byte) []*clock.Clock {
+	if len(text) > longestTime || bytes.ContainsAny(text, ";|\t") || bytes.Count(text, []byte{','}) > 3 {
+		return nil
+	}
+	c.key = append(c.key[:0], text...)
+	for i, b := range c.key {
+		if b-'0' <= 9 {
+			c.key[i] = '0'
+		}
+	}
+	clocks, known := c.clocks[string(c.key)]
+	if known {
+		return clocks
+	}
+	if clock.Resembles(string(text)) {
+		for _, order := range clock.Orders {
+			clocks = append(clocks, clock.New(order))
+		}
+	}
+	if c.clocks == nil || len(c.clocks) == maxPatterns {
+		c.clocks = map[string][]*clock.Clock{}
+	}
+	c.clocks[string(c.key)] = clocks
+	return clocks
 }

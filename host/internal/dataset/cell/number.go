@@ -112,6 +112,9 @@ func Number(text []byte, mark byte) (v float64, unit string, ok bool) {
 		}
 		return 0, "", bytes.EqualFold(text, []byte("false"))
 	}
+	if text[0]-'0' <= 9 && (bytes.IndexByte(text, ':') > 0 || bytes.Count(text, []byte{'/'}) > 1 && text[len(text)-1]-'0' <= 9) { // a time
+		return 0, "", false
+	}
 	s := string(text)
 	if utf8.RuneCount(text) != len(text) {
 		s = strings.TrimSpace(typography.Replace(width.Fold.String(s)))
@@ -207,6 +210,13 @@ const (
 
 // Read says how text can be read as a number, and with what unit.
 func Read(text []byte) (reading Reading, unit string) {
+	if at := bytes.IndexAny(text, ".,"); at >= 0 && len(text)-at != len(".000") && !bytes.ContainsAny(text, "eE") { // no thousands mark
+		if _, ok := Plain(text, text[at]); ok && text[at] == '.' {
+			return Point, ""
+		} else if ok {
+			return Comma, ""
+		}
+	}
 	p, unit, point := Number(text, '.')
 	if point && !bytes.ContainsAny(text, ".,．，") {
 		return Whole, unit

@@ -23,7 +23,7 @@ var missing = Words(`na n/a n.a. <na> nan -nan +nan nan(ind) -nan(ind) nat ? nul
 // IsMissing reports whether text is empty, or a usual way to write that a value
 // is unknown. Infinities count, since nothing can be learnt from them.
 func IsMissing(text []byte) bool {
-	return len(text) == 0 || len(text) < 12 && missing[string(bytes.ToLower(text))]
+	return len(text) == 0 || len(text) < 12 && (text[0]-'0' > 9 || text[len(text)-1] >= 'A') && missing[string(bytes.ToLower(text))]
 }
 
 const currencies = "$€£¥₹"
@@ -32,7 +32,7 @@ var units = Words(`% ‰ $ € £ ¥ ₹ usd eur gbp chf ° °c °f ºc c f k de
 	s sec secs second seconds ms us µs μs ns ps min minutes h hr hours d days hz khz mhz ghz rpm bpm
 	v mv uv µv μv kv volt volts a ma ua µa μa amp amps ampere w mw kw gw watt watts wh kwh mwh va kva var j kj ohm ω db dbm dbv
 	m mm cm km um µm μm nm in ft mi g mg kg t lb l ml n kn pa hpa kpa mpa bar mbar mb psi mmhg mph kph knots
-	ppm ppb lux lx percent pct rh count counts lsb a.u. au kb gb`)
+	ppm ppb lux lx percent pct rh counts lsb a.u. au kb gb`)
 
 // isSymbol reports whether s names a unit, or a ratio or power of units.
 func isSymbol(s string) bool {

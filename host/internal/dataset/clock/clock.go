@@ -6,6 +6,7 @@ package clock
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 	"strconv"
 	"time"
 )
@@ -119,6 +120,18 @@ func Shape(text []byte) (date, timeOfDay bool) {
 		}
 	}
 	return false, false
+}
+
+// Resembles reports whether text is laid out as a time, whatever its numbers.
+func Resembles(text string) bool {
+	fits := func(text string) bool {
+		return slices.ContainsFunc(Orders, func(order Order) bool { return learn(text, order) != nil })
+	}
+	if fits(text) {
+		return true
+	}
+	plain := respell(text)
+	return plain != text && fits(plain)
 }
 
 // Parse returns the time that text spells, or an unknown one.

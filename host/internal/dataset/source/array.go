@@ -1,16 +1,14 @@
 package source
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"regexp"
 	"strconv"
 	"strings"
-
-	"github.com/lightloop/lightloop/host/internal/dataset/cell"
 )
 
 const (
@@ -18,8 +16,6 @@ const (
 	maxNPYHeader = 1 << 20
 	blockSize    = 1 << 20
 )
-
-var realTypes = cell.Words("b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8")
 
 var errNPYHeader = errors.New("its .npy header is damaged; save the array again")
 
@@ -36,14 +32,6 @@ type array struct {
 	held     int64
 	text     []byte
 	row      Row
-}
-
-// field is one column of an array.
-type field struct {
-	name         string
-	kind         byte // NumPy's letter: f, i, u or b
-	size, offset int
-	bigEndian    bool
 }
 
 func (s *Source) openArray(content *io.SectionReader) error {
@@ -119,13 +107,11 @@ func (a *array) describe(header string) error {
 }
 
 func (a *array) addField(name, dtype string) error {
-	if dtype == "" || !realTypes[dtype[1:]] {
+	f, ok := newField(dtype, name != "")
+	if !ok || a.rowSize > maxRowSize {
 		return fmt.Errorf("the array holds %.40q, not real numbers; save it with astype(float)", dtype)
 	}
-	if name == "" {
-		name = ColumnName(len(a.fields))
-	}
-	f := field{name, dtype[1], int(dtype[2] - '0'), a.rowSize, dtype[0] == '>'}
+	f.name, f.offset = cmp.Or(name, ColumnName(len(a.fields))), a.rowSize
 	a.fields, a.rowSize = append(a.fields, f), a.rowSize+f.size
 	return nil
 }
@@ -180,38 +166,4 @@ func (a *array) load() error {
 		}
 	}
 	return nil
-}
-
-// append writes the value at the start of raw with the digits that NumPy would print.
-func (f field) append(dst, raw []byte) []byte {
-	var bits uint64
-	for i, b := range raw[:f.size] {
-		if f.bigEndian {
-			i = f.size - 1 - i
-		}
-		bits |= uint64(b) << (8 * i)
-	}
-	switch unused := 64 - 8*f.size; {
-	case f.kind == 'i':
-		return strconv.AppendInt(dst, int64(bits<<unused)>>unused, 10)
-	case f.kind != 'f':
-		return strconv.AppendUint(dst, bits, 10)
-	case f.size == 2:
-		return strconv.AppendFloat(dst, half(uint16(bits)), 'g', -1, 64)
-	case f.size == 4:
-		return strconv.AppendFloat(dst, float64(math.Float32frombits(uint32(bits))), 'g', -1, 32)
-	}
-	return strconv.AppendFloat(dst, math.Float64frombits(bits), 'g', -1, 64)
-}
-
-// half decodes IEEE 754 binary16.
-func half(bits uint16) float64 {
-	sign, power, mantissa := 1-2*float64(bits>>15), int(bits>>10&31), float64(bits&1023)
-	switch power {
-	case 0:
-		return sign * math.Ldexp(mantissa, -24)
-	case 31:
-		return math.NaN()
-	}
-	return sign * math.Ldexp(1024+mantissa, power-25)
 }

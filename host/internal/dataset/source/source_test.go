@@ -59,7 +59,7 @@ func FuzzSplitReadsCSV(f *testing.F) {
 // No header may make the reader panic, or promise more than the file holds.
 func FuzzArray(f *testing.F) {
 	f.Add("{'descr': '<f8', 'fortran_order': True, 'shape': (2, 2), }", make([]byte, 32))
-	f.Add("{'descr': [('a', '>i2'), ('b', '|b1')], 'fortran_order': False, 'shape': (3,), }", make([]byte, 9))
+	f.Add("{'descr': [('a', '>i2'), ('b', '|b1'), ('t', '<M8[s]'), ('s', '<U1')], 'fortran_order': False, 'shape': (3,), }", make([]byte, 45))
 	f.Fuzz(func(t *testing.T, header string, data []byte) {
 		content := append([]byte(npyMagic+"\x01\x00"), byte(len(header)), byte(len(header)>>8))
 		content = append(append(content, header...), data...)

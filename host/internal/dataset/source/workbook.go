@@ -36,7 +36,7 @@ type workbook struct {
 func (s *Source) openWorkbook(content io.Reader, sheet string) error {
 	file, err := excelize.OpenReader(content, excelize.Options{UnzipSizeLimit: maxWorkbook})
 	if err != nil {
-		return fmt.Errorf("it is not a workbook that can be read (%w); export it as CSV", err)
+		return fmt.Errorf("it is a zip archive, but no .xlsx workbook that can be read (%w); unpack it, or export it as CSV or .npy", err)
 	}
 	w := &workbook{file: file}
 	s.closers = append(s.closers, w.closeRows, file.Close)
