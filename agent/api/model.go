@@ -1,6 +1,6 @@
 package api
 
-// ModelName is the argument of models.show and models.remove.
+// ModelName is the argument of models.show, models.restore and models.remove.
 type ModelName struct {
 	Name string `json:"name"`
 }
@@ -12,9 +12,10 @@ type ModelInfo struct {
 	Classes []string `json:"classes,omitempty"` // of a classifier, which has no Shape
 	Board   string   `json:"board"`             // what it was fitted on
 	Rows    int64    `json:"rows"`
+	Learned int64    `json:"learned,omitempty"` // of those rows, online
 	Nodes   int      `json:"nodes"`
 	Summary string   `json:"summary"`          // the design, in a line
-	Scores  []Score  `json:"scores,omitempty"` // held out in training
+	Scores  []Score  `json:"scores,omitempty"` // held out in training, or running when it last learned
 }
 
 // Export asks for part of a model's file, or of its design in TOML.

@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 )
@@ -47,8 +48,6 @@ func (s Stream) Settled() (Stream, error) {
 	s.Coverage, s.Memory = cmp.Or(s.Coverage, DefaultCoverage), cmp.Or(s.Memory, DefaultMemory)
 	s.SaveEvery = cmp.Or(s.SaveEvery, DefaultSaveEvery)
 	switch {
-	case !(s.Coverage >= 0.5 && s.Coverage <= 0.999):
-		return s, Errorf(Invalid, "the coverage is %g; use 0.5 to 0.999", s.Coverage)
 	case s.Memory < MinMemory || s.Memory > MaxMemory:
 		return s, Errorf(Invalid, "the memory is %d rows; use %d to %d", s.Memory, MinMemory, MaxMemory)
 	case !(s.SaveEvery >= 0.1 && s.SaveEvery <= 1e7):
@@ -58,7 +57,15 @@ func (s Stream) Settled() (Stream, error) {
 	case s.New != nil && !s.Learn:
 		return s, Errorf(Invalid, "a stream that starts from no model must learn")
 	}
-	return s, nil
+	return s, CheckCoverage(s.Coverage)
+}
+
+// CheckCoverage refuses a share that intervals cannot usefully hold.
+func CheckCoverage(coverage float64) error {
+	if !(coverage >= 0.5 && coverage <= 0.999) {
+		return Errorf(Invalid, "the coverage is %g; use 0.5 to 0.999", coverage)
+	}
+	return nil
 }
 
 // Intervals go with the predictions in Answers, and have their shape.
@@ -135,6 +142,32 @@ func RowClasses(targets []string) (column string, classes []string) {
 	return column, classes
 }
 
+// AppendClass appends those targets for the class at an index among so many, which is NaN if unknown.
+func AppendClass(row []float64, index float64, classes int) []float64 {
+	for class := range classes {
+		switch {
+		case math.IsNaN(index):
+			row = append(row, index)
+		case index == float64(class):
+			row = append(row, 1)
+		default:
+			row = append(row, 0)
+		}
+	}
+	return row
+}
+
+// PerTarget names a column of answers, once for each target.
+func PerTarget(column string, targets []string) (names []string) {
+	if len(targets) == 1 {
+		return []string{column}
+	}
+	for _, target := range targets {
+		names = append(names, column+"_"+target)
+	}
+	return names
+}
+
 // Likeliest gives the class with the highest of the first values, or nothing if they are unknown.
 func Likeliest(classes []string, values []float64) string {
 	values = values[:len(classes)]
@@ -149,6 +182,7 @@ type PipelineStatus struct {
 	Name    string `json:"name"`
 	Model   string `json:"model"`
 	Problem string `json:"problem,omitempty"` // why rows cannot flow now
+	Refusal string `json:"refusal,omitempty"` // why the last row that got no answer got none
 	Sensors int    `json:"sensors"`
 	Queued  int    `json:"queued"`
 

@@ -63,7 +63,7 @@ func (m *Model) Info(name string) api.ModelInfo {
 		return api.ModelInfo{Name: name, Classes: c.Classes, Board: m.Board, Rows: m.Rows, Nodes: d.Nodes, Summary: c.Summary()}
 	}
 	return api.ModelInfo{
-		Name: name, Shape: m.Series.Shape, Board: m.Board, Rows: m.Rows, Nodes: d.Nodes, Scores: m.Scores,
+		Name: name, Shape: m.Series.Shape, Board: m.Board, Rows: m.Rows, Learned: m.Learned, Nodes: d.Nodes, Scores: m.Scores,
 		Summary: fmt.Sprintf("nodes %d, delay %d, taps %d, gain %.3g, phase %.3g, input %s × %.3g, lags %d",
 			d.Nodes, d.Delay, len(d.Taps), d.Gain, d.Phase, d.Input, d.InputScale, d.Lags),
 	}

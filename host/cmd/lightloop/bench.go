@@ -53,7 +53,7 @@ func benchCommand(a *app) *cobra.Command {
 func (a *app) runBench(design designFlags, setup bench.Setup, task func(bench.Setup) (bench.Report, error)) error {
 	bar := a.newBar()
 	setup.Paper, setup.Tune, setup.Budget = design.design == "paper", design.tune, design.budget.Seconds()
-	setup.Plot, setup.Progress = a.plot, bar.show
+	setup.Plot, setup.Progress, setup.Note = a.plot, bar.show, a.note
 	report, err := task(setup)
 	bar.clear()
 	if err != nil {

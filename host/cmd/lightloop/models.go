@@ -22,10 +22,10 @@ func modelsCommand(a *app) *cobra.Command {
 		Args: cobra.NoArgs, RunE: a.withAgent(a.listModels),
 	}
 	models := &cobra.Command{
-		Use: "models", Short: "List, show, export, import and remove stored models", Example: list.Example,
+		Use: "models", Short: "List, show, export, import, restore and remove stored models", Example: list.Example,
 		Args: cobra.NoArgs, RunE: list.RunE,
 	}
-	models.AddCommand(list, exportCommand(a), importCommand(a), &cobra.Command{
+	models.AddCommand(list, exportCommand(a), importCommand(a), restoreCommand(a), &cobra.Command{
 		Use: "show MODEL", Short: "Describe a model", Example: "  lightloop models show laser",
 		Args: cobra.ExactArgs(1), RunE: a.withAgent(a.showModel),
 	}, &cobra.Command{
@@ -81,6 +81,9 @@ func purpose(info api.ModelInfo) string {
 	if len(info.Classes) > 0 {
 		return fmt.Sprintf("one of %d classes", len(info.Classes))
 	}
+	if label, classes := api.RowClasses(info.Targets); classes != nil {
+		return fmt.Sprintf("%s (%s) at horizon %d", label, strings.Join(classes, ", "), info.Horizon)
+	}
 	return fmt.Sprintf("%s at horizon %d", strings.Join(info.Targets, ", "), info.Horizon)
 }
 
@@ -93,9 +96,11 @@ func (a *app) showModel(ctx context.Context, c *client.Client, args []string) er
 	if len(info.Classes) > 0 {
 		reads = []any{"classes", strings.Join(info.Classes, ", ")}
 	}
-	return a.print(info, sheet{
-		{"name", info.Name}, {"predicts", purpose(info)}, reads, {"design", info.Summary}, {"fitted on", info.Board}, {"rows", info.Rows},
-	}, scoreSheet(info.Scores))
+	s := sheet{{"name", info.Name}, {"predicts", purpose(info)}, reads, {"design", info.Summary}, {"fitted on", info.Board}, {"rows", info.Rows}}
+	if info.Learned > 0 {
+		s = append(s, []any{"learned online", info.Learned})
+	}
+	return a.print(info, s, scoreSheet(info.Scores))
 }
 
 func (a *app) removeModels(ctx context.Context, c *client.Client, names []string) error {
@@ -175,4 +180,20 @@ func importCommand(a *app) *cobra.Command {
 	command.Flags().BoolVar(&request.Force, "force", false, "replace a model of that name")
 	_ = command.MarkFlagRequired("name")
 	return command
+}
+
+func restoreCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "restore MODEL", Short: "Put back the version of a model from before it learned online",
+		Example: "  lightloop models restore pump",
+		Args:    cobra.ExactArgs(1),
+		RunE: a.withAgent(func(ctx context.Context, c *client.Client, args []string) error {
+			var info api.ModelInfo
+			if err := c.Call(ctx, "models.restore", api.ModelName{Name: args[0]}, &info); err != nil {
+				return err
+			}
+			a.note("restored %s", args[0])
+			return a.print(info)
+		}),
+	}
 }

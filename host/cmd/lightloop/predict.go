@@ -2,19 +2,18 @@ package main
 
 import (
 	"context"
-	"errors"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lightloop/lightloop/agent/api"
 	"github.com/lightloop/lightloop/host/internal/dataset"
-	"github.com/lightloop/lightloop/host/internal/plot"
 )
 
 func init() { commands = append(commands, predictCommand) }
 
 func predictCommand(a *app) *cobra.Command {
 	var reading dataset.Options
+	var coverage float64
 	command := &cobra.Command{
 		Use:   "predict MODEL DATA",
 		Short: "Write a prediction for each row, or for each sequence, as CSV",
@@ -24,15 +23,16 @@ func predictCommand(a *app) *cobra.Command {
 		Example: "  lightloop predict laser tuesday.txt > predictions.csv",
 		Args:    cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
-			return a.predict(command.Context(), args[0], args[1], reading)
+			return a.predict(command.Context(), args[0], args[1], coverage, reading)
 		},
 	}
+	coverageFlag(command, &coverage)
 	reading.Flags(command.Flags())
 	a.plotFlag(command, "the first rows, or the confusion matrix,")
 	return command
 }
 
-func (a *app) predict(ctx context.Context, name, path string, reading dataset.Options) error {
+func (a *app) predict(ctx context.Context, name, path string, coverage float64, reading dataset.Options) error {
 	c, info, err := a.connectTo(ctx, name)
 	if err != nil {
 		return err
@@ -44,21 +44,15 @@ func (a *app) predict(ctx context.Context, name, path string, reading dataset.Op
 	if err != nil {
 		return err
 	}
-	columns, err := selectColumns(table, info.Columns(), len(info.Inputs))
+	if _, classes := api.RowClasses(info.Targets); classes != nil {
+		if a.plot != "" {
+			return usagef("there is no plot of the classes of rows")
+		}
+		return a.relay(ctx, c, api.Stream{Model: name}, info.Shape, table, "")
+	}
+	job, err := c.Open(ctx, "predict", api.Use{Model: name, Coverage: coverage})
 	if err != nil {
 		return err
 	}
-	job, err := c.Open(ctx, "predict", api.Use{Model: name})
-	if err != nil {
-		return err
-	}
-	out := a.newLedger(info.Shape, table, columns)
-	err = a.exchange(ctx, job, table, len(info.Inputs), 8*max(len(columns), len(info.Targets)), out.add)
-	if err == nil {
-		err = out.finish()
-	}
-	if err := errors.Join(err, out.Flush()); err != nil || a.plot == "" {
-		return err
-	}
-	return plot.Trace(a.plot, info.Targets[0], out.trace.Actual, out.trace.Prediction)
+	return a.predictRows(ctx, job, info.Shape, table)
 }

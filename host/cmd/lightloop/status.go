@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -16,7 +17,7 @@ func init() { commands = append(commands, statusCommand, cancelCommand) }
 func statusCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "status",
-		Short:   "Show the bias lock, the fabric's counters and the open jobs",
+		Short:   "Show the bias lock, the fabric's counters, the open jobs and the pipelines",
 		Example: "  lightloop status --twin rough",
 		Args:    cobra.NoArgs,
 		RunE: a.withAgent(func(ctx context.Context, c *client.Client, _ []string) error {
@@ -24,7 +25,7 @@ func statusCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(status, statusSheet(status), jobSheet(status.Jobs))
+			return a.print(status, statusSheet(status), jobSheet(status.Jobs), pipelineSheet(status.Pipelines))
 		}),
 	}
 }
@@ -59,6 +60,17 @@ func jobSheet(jobs []api.JobInfo) sheet {
 	s := sheet{{"job", "kind", "stage", "done"}}
 	for _, job := range jobs {
 		s = append(s, []any{job.Job, job.Kind, job.Progress.Stage, fmt.Sprintf("%.0f%%", 100*job.Progress.Fraction)})
+	}
+	return s
+}
+
+func pipelineSheet(pipelines []api.PipelineStatus) sheet {
+	if len(pipelines) == 0 {
+		return nil
+	}
+	s := sheet{{"pipeline", "model", "sensors", "queued", "answered", "dropped", "rejected", "repeated", "lost", "breaks", "state"}}
+	for _, p := range pipelines {
+		s = append(s, []any{p.Name, p.Model, p.Sensors, p.Queued, p.Answered, p.Dropped, p.Rejected, p.Repeated, p.Lost, p.Breaks, cmp.Or(p.Problem, "running")})
 	}
 	return s
 }

@@ -1,0 +1,186 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lightloop/lightloop/agent/api"
+	"github.com/lightloop/lightloop/host/internal/dataset"
+)
+
+func init() { commands = append(commands, streamCommand) }
+
+// defaultLate is how long rows wait for targets that name their row.
+const defaultLate = 1000
+
+type streamFlags struct {
+	request   api.Stream
+	saveEvery time.Duration
+	lateRow   string
+	classes   []string
+	shape     shapeFlags
+	design    designFlags
+	reading   dataset.Options
+}
+
+func streamCommand(a *app) *cobra.Command {
+	f := streamFlags{reading: dataset.Options{Live: true}}
+	command := &cobra.Command{
+		Use:   "stream MODEL",
+		Short: "Answer each row of standard input at once, and perhaps learn from it",
+		Long: "Read CSV from standard input, header first, and write each row's prediction at once. With --learn the model\n" +
+			"predicts each row first and learns from it afterwards. If there is no such model, --learn makes it, from\n" +
+			"--target, --inputs, --horizon, --classes, --design and --nodes.",
+		Example: "  sensor | lightloop stream pump\n  sensor | lightloop stream pump --learn\n" +
+			"  lightloop example | lightloop stream fresh --learn > answers.csv",
+		Args: cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			f.request.Model = args[0]
+			if err := f.settle(command); err != nil {
+				return usageError{err}
+			}
+			return a.stream(command.Context(), f)
+		},
+	}
+	flags := command.Flags()
+	flags.BoolVar(&f.request.Learn, "learn", false, "learn from each row's targets, and save what was learned")
+	flags.IntVar(&f.request.Memory, "memory", api.DefaultMemory, "`rows` after which learning gives a row 1/e of its weight")
+	flags.DurationVar(&f.saveEvery, "save-every", api.DefaultSaveEvery*time.Second, "the time between saves while learning")
+	flags.IntVar(&f.request.Late, "late", 0, "a line's targets belong so many `rows` earlier; with --late-row, at most so many (default 1000)")
+	flags.StringVar(&f.lateRow, "late-row", "", "the `column` that numbers, from 1, the row to which a line's targets belong")
+	flags.StringSliceVar(&f.classes, "classes", nil, "the target holds these `labels`, with commas, and not numbers")
+	coverageFlag(command, &f.request.Coverage)
+	f.shape.bind(command)
+	f.design.bind(command)
+	f.reading.Flags(flags)
+	return command
+}
+
+func coverageFlag(command *cobra.Command, coverage *float64) {
+	command.Flags().Float64Var(coverage, "coverage", api.DefaultCoverage, "the `share` of values that the intervals should hold")
+	command.PreRunE = func(*cobra.Command, []string) error {
+		if err := api.CheckCoverage(*coverage); err != nil {
+			return usageError{err}
+		}
+		return nil
+	}
+}
+
+// settle completes the request, and refuses flags that would do nothing.
+func (f *streamFlags) settle(command *cobra.Command) error {
+	changed := command.Flags().Changed
+	if !f.request.Learn && slices.ContainsFunc([]string{"memory", "save-every", "target", "inputs", "horizon", "classes", "design", "nodes"}, changed) {
+		return errors.New("--memory, --save-every and the flags that describe a new model need --learn")
+	}
+	if f.request.Numbered = f.lateRow != ""; f.request.Numbered {
+		f.request.Late = cmp.Or(f.request.Late, defaultLate)
+	}
+	if changed("classes") {
+		if len(f.classes) < 2 || len(f.shape.targets) != 1 {
+			return errors.New("--classes takes two labels or more, and --target must name their one column")
+		}
+		if !changed("horizon") {
+			f.shape.horizon = 0
+		}
+	}
+	f.request.SaveEvery = f.saveEvery.Seconds()
+	if f.request.Memory == 0 || f.saveEvery == 0 {
+		return errors.New("--memory and --save-every cannot be 0")
+	}
+	_, err := f.request.Settled()
+	return err
+}
+
+func (a *app) stream(ctx context.Context, f streamFlags) error {
+	plan, err := a.plan(f.design)
+	if err != nil {
+		return err
+	}
+	c, info, err := a.connectTo(ctx, f.request.Model)
+	fresh := f.request.Learn && api.CodeOf(err) == api.NotFound
+	switch {
+	case fresh:
+		a.note("there is no model %q, so it starts from nothing", f.request.Model)
+	case err != nil:
+		return err
+	case len(info.Inputs) == 0:
+		return errors.New("the model classifies whole sequences: give those to `lightloop predict`")
+	}
+	f.reading.OnBadRow = func(err error) { a.note("note: %v; taken as missing", err) }
+	table, err := interruptible(ctx, func() (*dataset.Table, error) { return dataset.Open("-", f.reading) })
+	if err != nil {
+		return err
+	}
+	if fresh {
+		info.Shape, err = a.newShape(f, table)
+		f.request.New = &api.Blank{Shape: info.Shape, Plan: plan}
+	} else {
+		err = f.agrees(info, table)
+	}
+	if err != nil {
+		return err
+	}
+	return a.relay(ctx, c, f.request, info.Shape, table, f.lateRow)
+}
+
+// interruptible gives up on work that may be waiting for standard input, once ctx ends.
+func interruptible[T any](ctx context.Context, work func() (T, error)) (none T, err error) {
+	var value T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		value, err = work()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return value, err
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
+}
+
+// newShape is train's choice of columns, less the one of row numbers, and with classes spelt out.
+func (a *app) newShape(f streamFlags, table *dataset.Table) (api.Shape, error) {
+	if f.lateRow == "" && f.classes == nil {
+		return a.shape(f.shape, table)
+	}
+	targets, err := chooseColumns(table, f.shape.targets)
+	if err != nil {
+		return api.Shape{}, err
+	}
+	inputs, err := chooseColumns(table, f.shape.inputs)
+	if err != nil {
+		return api.Shape{}, err
+	}
+	shape := api.Shape{Targets: targets, Horizon: f.shape.horizon, Inputs: slices.DeleteFunc(inputs, func(name string) bool {
+		return strings.EqualFold(name, f.lateRow) || slices.Contains(targets, name)
+	})}
+	a.note("target: %s at horizon %d; inputs: %s", strings.Join(targets, ", "), shape.Horizon, strings.Join(shape.Inputs, ", "))
+	if f.classes != nil {
+		shape.Targets = api.ClassTargets(targets[0], f.classes)
+	}
+	return shape, shape.Check()
+}
+
+// agrees lets the command that made a model be run again, and refuses one that describes another.
+func (f streamFlags) agrees(info api.ModelInfo, table *dataset.Table) error {
+	targets, err := chooseColumns(table, f.shape.targets)
+	if f.classes != nil && err == nil {
+		targets = api.ClassTargets(targets[0], f.classes)
+	}
+	inputs, _ := chooseColumns(table, f.shape.inputs)
+	changed := f.design.command.Flags().Changed
+	if changed("target") && !slices.Equal(targets, info.Targets) || changed("inputs") && !slices.Equal(inputs, info.Inputs) ||
+		changed("horizon") && f.shape.horizon != info.Horizon || changed("nodes") && f.design.nodes != info.Nodes {
+		return usagef("model %q exists, with %d nodes, and predicts %s from %s: leave out the flags that say otherwise, or choose another name",
+			info.Name, info.Nodes, purpose(info), strings.Join(info.Inputs, ", "))
+	}
+	return nil
+}
