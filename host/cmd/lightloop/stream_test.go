@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"encoding/csv"
 	"fmt"
 	"math"
@@ -13,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -82,10 +84,12 @@ func nearWave(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// The next row is not written until the last has its answer, so buffering would hang this test.
+// The next row is not written until the last has its answer, so buffering would stall this test.
 func TestStreamAnswersEachRowBeforeTheNextAndSavesWhenStopped(t *testing.T) {
 	t.Setenv("LIGHTLOOP_HOME", t.TempDir())
-	command := exec.CommandContext(t.Context(), "lightloop", "stream", "m", "--learn", "--nodes", "20")
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	command := exec.CommandContext(ctx, "lightloop", "stream", "m", "--learn", "--nodes", "20")
 	in, _ := command.StdinPipe() // these fail only when called twice
 	out, _ := command.StdoutPipe()
 	if err := command.Start(); err != nil {
@@ -95,7 +99,7 @@ func TestStreamAnswersEachRowBeforeTheNextAndSavesWhenStopped(t *testing.T) {
 	for row := range 300 {
 		line, want := fmt.Sprint(wave(row)), fmt.Sprint(row+1, ",")
 		if row == 0 {
-			line, want = "x", "row,"
+			line, want = "wave", "row,"
 		}
 		if _, err := fmt.Fprintln(in, line); err != nil || !answers.Scan() || !strings.HasPrefix(answers.Text(), want) {
 			t.Fatalf("line %d got %q (%v)", row, answers.Text(), err)
