@@ -18,6 +18,7 @@ import (
 	"github.com/lightloop/lightloop/agent/internal/bias"
 	"github.com/lightloop/lightloop/agent/internal/fabric"
 	"github.com/lightloop/lightloop/agent/internal/job"
+	"github.com/lightloop/lightloop/agent/internal/pipeline"
 	"github.com/lightloop/lightloop/agent/internal/reservoir"
 	"github.com/lightloop/lightloop/agent/internal/server"
 	"github.com/lightloop/lightloop/agent/internal/store"
@@ -31,20 +32,22 @@ const (
 
 // Options say which board to open and where to keep state.
 type Options struct {
-	Zynq     *Zynq  // the real board; if nil, a twin
-	Twin     string // digital, lab, rough, or the path of a bench file
-	Seed     uint64 // of the twin's noise
-	State    string // a folder
-	SpoolMiB int64  // the quota of all jobs' rows on disk
-	Lock     bias.Options
-	Log      *slog.Logger
+	Zynq      *Zynq  // the real board; if nil, a twin
+	Twin      string // digital, lab, rough, or the path of a bench file
+	Seed      uint64 // of the twin's noise
+	State     string // a folder
+	SpoolMiB  int64  // the quota of all jobs' rows on disk
+	Lock      bias.Options
+	Pipelines []Pipeline // for RunPipelines
+	Log       *slog.Logger
 }
 
 // Agent is an open board and its models.
 type Agent struct {
-	service *job.Service
-	server  *server.Server
-	log     *slog.Logger
+	service   *job.Service
+	server    *server.Server
+	pipelines pipeline.Set
+	log       *slog.Logger
 
 	life  context.Context
 	stop  context.CancelFunc
@@ -54,6 +57,10 @@ type Agent struct {
 // Open calibrates the board and starts holding its bias. A Zynq that fails its checks still gives
 // an Agent, so that it can be asked what is wrong: see Fault.
 func Open(ctx context.Context, options Options) (*Agent, error) {
+	pipelines, err := pipeline.New(options.Pipelines)
+	if err != nil {
+		return nil, err
+	}
 	driver, opening, err := openDriver(ctx, options)
 	if err != nil {
 		return nil, err
@@ -71,6 +78,7 @@ func Open(ctx context.Context, options Options) (*Agent, error) {
 	}
 	a := &Agent{service: job.NewService(loop, models), log: cmp.Or(options.Log, slog.New(slog.DiscardHandler))}
 	a.server = server.New(a.service, opening, a.log)
+	a.pipelines, a.server.Pipelines = pipelines, pipelines.Status
 	a.life, a.stop = context.WithCancel(context.Background())
 	if driver != nil && driver.Bias() != nil {
 		a.tasks.Go(a.tendLock)
@@ -122,7 +130,7 @@ func (a *Agent) Doctor(ctx context.Context) api.Checkup { return a.server.Doctor
 // Ping returns nil once the loop has given a right answer.
 func (a *Agent) Ping(ctx context.Context) error { return a.server.Ping(ctx) }
 
-// Close ends every job and releases the board. Serve must have returned.
+// Close ends every job and releases the board. Serve and RunPipelines must have returned.
 func (a *Agent) Close() error {
 	a.stop()
 	a.tasks.Wait()

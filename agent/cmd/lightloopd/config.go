@@ -42,6 +42,7 @@ type config struct {
 		SPIMode  int  `toml:"spi_mode"`
 		bias.Options
 	} `toml:"optics"`
+	Pipelines []agent.Pipeline `toml:"pipeline"`
 }
 
 // readConfig lays a file over the defaults. With no file the agent opens no port for metrics, so
@@ -97,7 +98,7 @@ func (c *config) check() error {
 	case c.Optics.SPIMode < 0 || c.Optics.SPIMode > 3:
 		return fmt.Errorf("optics.spi_mode is %d: use 0 to 3", c.Optics.SPIMode)
 	}
-	return nil
+	return agent.CheckPipelines(c.Pipelines)
 }
 
 func (c *config) logger(w io.Writer) *slog.Logger {
@@ -109,7 +110,7 @@ func (c *config) logger(w io.Writer) *slog.Logger {
 }
 
 func (c *config) options(log *slog.Logger) agent.Options {
-	options := agent.Options{Twin: c.Twin, Seed: c.Seed, State: c.State, SpoolMiB: c.SpoolMiB, Lock: c.Optics.Options, Log: log}
+	options := agent.Options{Twin: c.Twin, Seed: c.Seed, State: c.State, SpoolMiB: c.SpoolMiB, Lock: c.Optics.Options, Pipelines: c.Pipelines, Log: log}
 	if c.Twin == "" {
 		options.Zynq = &agent.Zynq{Optics: c.Optics.Attached, SPIMode: c.Optics.SPIMode}
 	}

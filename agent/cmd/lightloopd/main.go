@@ -1,6 +1,6 @@
 // Lightloopd is the agent as a daemon: on a Zynq, or on the twin anywhere.
 //
-//	defaults <- config file <- flags -> agent.Open -> listeners, metrics, watchdog
+//	defaults <- config file <- flags -> agent.Open -> listeners, pipelines, metrics, watchdog
 package main
 
 import (
@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -19,6 +20,9 @@ import (
 
 func main() {
 	keepFilesPrivate()
+	// Go polls the network when one of its processors is idle, and otherwise only every 10 ms. Two
+	// trainings may each keep every core busy, so prompt answers need more processors than that.
+	runtime.GOMAXPROCS(2*runtime.NumCPU() + 2)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal kills
 	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))

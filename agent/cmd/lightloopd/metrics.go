@@ -85,6 +85,16 @@ func (status statusCollector) Collect(metrics chan<- prometheus.Metric) {
 	emit("lock_residual_radians", lock.Residual, "The lock's estimate of its rms phase error.", nil)
 	emit("lock_drift_radians", lock.Drift, "How far the modulator has moved since calibration.", nil)
 	emit("light_power_ratio", lock.Power, "The light's span as a part of that at calibration.", nil)
+	for _, p := range s.Pipelines {
+		name := prometheus.Labels{"pipeline": p.Name}
+		emit("pipeline_up", indicator(p.Problem == ""), "Whether every part of the pipeline works.", name)
+		emit("pipeline_sensors", float64(p.Sensors), "Sensors with a loop state.", name)
+		emit("pipeline_queued_rows", float64(p.Queued), "Rows that wait for the model.", name)
+		emit("pipeline_breaks_total", float64(p.Breaks), "Broken connections and unclean stops.", name)
+		for fate, rows := range map[string]int64{"answered": p.Answered, "dropped": p.Dropped, "rejected": p.Rejected, "repeated": p.Repeated, "lost": p.Lost} {
+			emit("pipeline_rows_total", float64(rows), "Rows, by what became of them.", prometheus.Labels{"pipeline": p.Name, "fate": fate})
+		}
+	}
 }
 
 func indicator(on bool) float64 {

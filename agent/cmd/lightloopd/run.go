@@ -69,6 +69,7 @@ func (d *daemon) start(ctx context.Context, tasks *errgroup.Group, a *agent.Agen
 		d.log.Info("serving metrics", "address", listener.Addr().String())
 		tasks.Go(func() error { return serveMetrics(ctx, listener, a.Status) })
 	}
+	tasks.Go(func() error { a.RunPipelines(ctx); return nil })
 	limit, err := systemd.SdWatchdogEnabled(false)
 	if limit > 0 {
 		tasks.Go(func() error { d.feedWatchdog(ctx, limit/4, a.Ping); return nil })

@@ -23,6 +23,8 @@ import (
 
 // Server serves one job.Service to any number of listeners.
 type Server struct {
+	Pipelines func() []api.PipelineStatus // may be nil; set before serving
+
 	service     *job.Service
 	log         *slog.Logger
 	jobs        *jobs
@@ -94,6 +96,9 @@ func (s *Server) Status() (api.Status, error) {
 		return api.Status{}, err
 	}
 	status := api.Status{Welcome: s.welcome(), Models: len(names), Connections: int(s.connections.Load()), Jobs: s.jobs.list()}
+	if s.Pipelines != nil {
+		status.Pipelines = s.Pipelines()
+	}
 	err = s.service.Loop.Pause(func(driver *fabric.Driver, lock *bias.Lock) error {
 		status.Lock, status.Counters = lock.Status(), driver.Counters()
 		return nil
