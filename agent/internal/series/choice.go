@@ -21,7 +21,7 @@ type Choice struct {
 	hedged float64 // the share of the states' correction that is given up
 }
 
-// Penalties are whole decades within these.
+// Penalties are searched in whole decades within these.
 const heaviest, lightest = 1, -11
 
 // hedge is the most of a correction that is given up, when it gains little. If it holds up, that costs
@@ -35,12 +35,27 @@ func Choose(m *Model, e Evidence, target int, statesOnly bool) Choice {
 	from := plain
 	from.StatesOnly = statesOnly
 	if c := WithStates(m, e, target, from); statesOnly || e.clearlyBelow(c.Charged(), plain.Error) {
+		c = e.refined(m, target, c)
 		if !statesOnly {
 			c.hedged = hedge * c.Error / plain.Error
 		}
 		return c
 	}
 	return plain
+}
+
+// refined moves the states' penalty from its whole decade to the foot of a parabola through its neighbours.
+func (e Evidence) refined(m *Model, target int, c Choice) Choice {
+	rise := func(factor float64) float64 {
+		other := c
+		other.StatePenalty *= factor
+		return other.charge()*e.judge(m, target, other.joint(m, target)) - c.Charged()
+	}
+	if lighter, heavier := rise(0.1), rise(10); lighter > 0 && heavier > 0 && Present(lighter+heavier) {
+		steps := math.Round(4 * (lighter - heavier) / (lighter + heavier)) // eighths of a decade
+		c.StatePenalty *= math.Pow(10, steps/8)
+	}
+	return c
 }
 
 // Plain is the better readout of the two that need no states.

@@ -107,6 +107,10 @@ type Frame struct {
 	codes   []float64
 	clipped []int16
 	stride  int
+
+	raw    []float64 // the rows as given
+	width  int
+	guards []Guard // the runner's
 }
 
 func (f Frame) slice(first, rows int) Frame {

@@ -5,7 +5,8 @@
 //
 // A prediction is a linear model of the recent inputs, plus a bounded correction that the states
 // supply. The correction sees only clipped inputs and the linear part sees them whole, so outside
-// the training range the model behaves like the linear one.
+// the training range the model behaves like the linear one. Where the target is an input too, a Guard
+// then moves each answer towards the last value or the ridge on lags while those do better.
 package series
 
 import (

@@ -17,16 +17,19 @@ type Predictor struct {
 type head struct {
 	Readout
 	baseline Weights
-	grid    Grid
-	weights []int32
-	unit    float64
+	grid     Grid
+	weights  []int32
+	unit     float64
+	newest   int     // the place of the target's last value among the lags
+	usual    float64 // squared error, for the guard
 }
 
 // NewPredictor takes the model's readouts as they are now.
 func NewPredictor(m *Model) *Predictor {
 	p := &Predictor{nodes: m.Design.Nodes}
 	for t, grid := range m.targetGrids() {
-		h := head{Readout: m.Readouts[t], baseline: m.Baselines[t], grid: grid, unit: 1e-200}
+		h := head{Readout: m.Readouts[t], baseline: m.Baselines[t], grid: grid, unit: 1e-200, newest: lastValue(m, t)}
+		h.usual = usualSquare(h.Choice, m.Scales[m.Shape.TargetColumns()[t]])
 		for _, w := range h.Correction.Values {
 			h.unit = max(h.unit, math.Abs(w)/(1<<30))
 		}
@@ -39,7 +42,7 @@ func NewPredictor(m *Model) *Predictor {
 	return p
 }
 
-// Predict fills dst with a row of targets for each row of the frame.
+// Predict fills dst with a row of targets for each row of the frame, from the readouts alone.
 func (p *Predictor) Predict(dst []float64, f Frame) {
 	p.ofStates, p.lags = resize(p.ofStates, f.Rows), resize(p.lags, f.Rows)
 	for t := range p.heads {

@@ -13,20 +13,21 @@ import (
 type Runner struct {
 	encoder  *Encoder
 	stream   *reservoir.Stream
+	guards   []Guard
 	settling int // rows until the loop has forgotten a loss of lock
 }
 
 // NewRunner starts a run of a model, which needs no readouts yet.
 func NewRunner(loop *reservoir.Loop, m *Model) (*Runner, error) {
 	stream, err := loop.Open(m.Design)
-	return &Runner{encoder: NewEncoder(m), stream: stream}, err
+	return &Runner{encoder: NewEncoder(m), stream: stream, guards: newGuards(m)}, err
 }
 
 // Reset starts another run.
 func (r *Runner) Reset() {
 	r.encoder.Reset()
 	r.stream.Reset()
-	r.settling = 0
+	r.guards, r.settling = newGuards(r.encoder.model), 0
 }
 
 // Interrupt says that rows have gone missing, so the next ones are flagged as warming up.
@@ -37,7 +38,7 @@ func (r *Runner) Run(ctx context.Context, rows []float64, width int, visit func(
 	all := r.encoder.Encode(rows, width)
 	return r.stream.Run(ctx, r.encoder.Drive(), func(b reservoir.Block) error {
 		f := all.slice(b.First, b.Rows)
-		f.States = b.States
+		f.States, f.raw, f.width, f.guards = b.States, rows[b.First*width:], width, r.guards
 		flag, count := api.Warming, min(r.settling, f.Rows)
 		r.settling -= count
 		if !b.Locked {
@@ -68,6 +69,7 @@ func (r *Runner) Walk(ctx context.Context, d Data, from, to int, visit func(Fram
 type Position struct {
 	Recent   Recent       `json:"recent"`
 	Loop     fabric.State `json:"loop"`
+	Guards   []Guard      `json:"guards"`
 	Settling int          `json:"settling"`
 }
 
@@ -75,18 +77,19 @@ type Position struct {
 func (r *Runner) Save() Position {
 	recent := r.encoder.recent
 	recent.Codes = slices.Clone(recent.Codes)
-	return Position{recent, r.stream.Save(), r.settling}
+	return Position{recent, r.stream.Save(), cloneGuards(r.guards), r.settling}
 }
 
 // Load goes back to a position that Save gave for this model.
 func (r *Runner) Load(p Position) error {
-	if len(p.Recent.Codes) != len(r.encoder.recent.Codes) || !allPresent(p.Recent.Codes...) || p.Settling < 0 {
+	if len(p.Recent.Codes) != len(r.encoder.recent.Codes) || !allPresent(p.Recent.Codes...) || p.Settling < 0 ||
+		!slices.EqualFunc(r.guards, p.Guards, Guard.resembles) {
 		return api.Errorf(api.Damaged, "the saved lags are of another model")
 	}
 	if err := r.stream.Load(p.Loop); err != nil {
 		return err
 	}
-	r.encoder.recent, r.settling = p.Recent, p.Settling
+	r.encoder.recent, r.guards, r.settling = p.Recent, cloneGuards(p.Guards), p.Settling
 	r.encoder.recent.Codes = slices.Clone(p.Recent.Codes)
 	return nil
 }

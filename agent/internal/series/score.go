@@ -83,6 +83,7 @@ func (e *examiner) take(f Frame, b Block) {
 	width, targets := len(b.Rows)/f.Rows, len(e.columns)
 	e.predictions = resize(e.predictions, f.Rows*targets)
 	e.predictor.Predict(e.predictions, f)
+	e.predictor.Steer(e.predictions, f)
 	for r, flag := range f.Flags {
 		if e.model.Shape.Horizon > 0 { // at horizon 0, the last value is the row before's
 			e.remember(b.Rows[r*width:])

@@ -80,16 +80,24 @@ func predictions(t testing.TB, m *Model, x []float64, chunk int) (values []float
 	if err != nil {
 		t.Fatal(err)
 	}
-	predictor := NewPredictor(m)
 	for rows := range slices.Chunk(x, chunk) {
-		if err := runner.Run(t.Context(), rows, 1, func(f Frame) error {
-			answers := make([]float64, f.Rows)
-			predictor.Predict(answers, f)
-			values, flags = append(values, answers...), append(flags, f.Flags...)
-			return nil
-		}); err != nil {
-			t.Fatal(err)
-		}
+		answers, raised := steer(t, runner, rows)
+		values, flags = append(values, answers...), append(flags, raised...)
+	}
+	return values, flags
+}
+
+func steer(t testing.TB, runner *Runner, x []float64) (values []float64, flags []api.Flag) {
+	t.Helper()
+	predictor := NewPredictor(runner.encoder.model)
+	values = make([]float64, len(x))
+	if err := runner.Run(t.Context(), x, 1, func(f Frame) error {
+		predictor.Predict(values[f.First:], f)
+		predictor.Steer(values[f.First:], f)
+		flags = append(flags, f.Flags...)
+		return nil
+	}); err != nil {
+		t.Fatal(err)
 	}
 	return values, flags
 }
