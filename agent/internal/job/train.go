@@ -130,7 +130,7 @@ func (n *notes) training(trained *series.Training) {
 		switch {
 		case r.Choice.Reservoir:
 		case r.Choice.LastValue:
-			n.add("the reservoir added nothing for %q on later rows: the model repeats the last value", shape.Targets[target])
+			n.add("the reservoir added nothing for %q on later rows: the model repeats the last value, unless the ridge on lags does better for a while", shape.Targets[target])
 		default:
 			n.add("the reservoir added nothing for %q on later rows: the model is the ridge on lags", shape.Targets[target])
 		}

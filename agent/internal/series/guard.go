@@ -24,11 +24,12 @@ const (
 	plainPrior = 0.05 // the weight of a plain estimate whose loss equals the model's
 	headStart  = 8    // the plain estimates' loss at the start of a run
 	mostLoss   = 300  // that one row adds, so that a wild value is soon forgotten
+	mostBehind = 100  // an estimate's loss beyond the least, so that it can soon lead again
 )
 
 // Guard is what a run remembers of the errors on one target.
 type Guard struct {
-	Losses [estimates]float64 `json:"losses"` // decaying sums of squared errors, in usual ones
+	Losses [estimates]float64 `json:"losses"` // decaying sums of squared errors, in usual ones, less the least
 	Claims []Claim            `json:"claims"` // a ring of one horizon; empty if there is no guard
 	Due    int                `json:"due"`    // the claim that the next row settles
 }
@@ -60,7 +61,8 @@ func cloneGuards(guards []Guard) []Guard {
 
 // resembles tells whether a saved guard can take g's place.
 func (g Guard) resembles(saved Guard) bool {
-	return len(saved.Claims) == len(g.Claims) && 0 <= saved.Due && saved.Due < max(len(g.Claims), 1) && allPresent(saved.Losses[:]...) &&
+	return len(saved.Claims) == len(g.Claims) && 0 <= saved.Due && saved.Due < max(len(g.Claims), 1) &&
+		!slices.ContainsFunc(saved.Losses[:], func(loss float64) bool { return !(0 <= loss && loss <= mostBehind) }) &&
 		!slices.ContainsFunc(saved.Claims, func(c Claim) bool { return !allPresent(c.Codes[:]...) })
 }
 
@@ -71,6 +73,10 @@ func (p *Predictor) Steer(dst []float64, f Frame) {
 		h, g := &p.heads[t], &f.guards[t]
 		if len(g.Claims) == 0 || h.usual == 0 {
 			continue
+		}
+		ridgePrior := plainPrior
+		if h.Choice.LastValue && !h.Choice.Reservoir {
+			ridgePrior = 0.5 // One shift among the folds is enough to make the last value win them.
 		}
 		for r, flag := range f.Flags {
 			answer, present := &dst[r*len(p.heads)+t], Present(f.raw[r*f.width+h.newest%f.stride])
@@ -84,7 +90,7 @@ func (p *Predictor) Steer(dst []float64, f Frame) {
 			if g.Due++; g.Due == len(g.Claims) {
 				g.Due = 0
 			}
-			*answer += float64(h.grid.Step * g.pull(claim.Codes))
+			*answer += float64(h.grid.Step * g.pull(claim.Codes, ridgePrior))
 		}
 	}
 }
@@ -104,14 +110,17 @@ func (g *Guard) settle(codes [estimates]float64, actual, usual float64) {
 	for i, square := range squares {
 		g.Losses[i] = float64(decay*g.Losses[i]) + float64(scale*square)
 	}
+	leader := min(g.Losses[0], g.Losses[1], g.Losses[2])
+	for i, loss := range g.Losses {
+		g.Losses[i] = min(loss-leader, mostBehind)
+	}
 }
 
 // pull is how far the weighted mean of the estimates lies from the model's own.
-func (g *Guard) pull(codes [estimates]float64) float64 {
-	least := min(g.Losses[0], g.Losses[1], g.Losses[2])
-	last, ridge := float64(plainPrior*fade(g.Losses[byLastValue]-least)), float64(plainPrior*fade(g.Losses[byRidge]-least))
+func (g *Guard) pull(codes [estimates]float64, ridgePrior float64) float64 {
+	last, ridge := float64(plainPrior*fade(g.Losses[byLastValue])), float64(ridgePrior*fade(g.Losses[byRidge]))
 	moved := float64(last*(codes[byLastValue]-codes[byModel])) + float64(ridge*(codes[byRidge]-codes[byModel]))
-	return moved / (last + ridge + fade(g.Losses[byModel]-least))
+	return moved / (last + ridge + fade(g.Losses[byModel]))
 }
 
 // fade is like exp(−x), whose last bit would depend on the CPU.

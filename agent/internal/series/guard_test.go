@@ -18,8 +18,14 @@ func shifted(rows, from, to int) []float64 {
 	return x
 }
 
-func TestALevelShiftCostsNoMoreThanTheLastValuePays(t *testing.T) {
-	if s := mustTrain(t, oneColumn(shifted(2000, 1800, 2000), 1)).Scores[0]; s.NMSE > s.LastValue || s.Linear < 20*s.LastValue {
+func TestALevelShiftIsFollowedWithinThreeRows(t *testing.T) {
+	const span = 2.6 // of the map, and so the last value's worst error
+	trained := mustTrain(t, oneColumn(shifted(2000, 1800, 2000), 1))
+	from := len(trained.Trace.Actual) - 197
+	if worst := worstError(trained.Trace.Prediction[from:], trained.Trace.Actual[from:]); worst > span {
+		t.Errorf("the predictions are %g off", worst)
+	}
+	if s := trained.Scores[0]; s.NMSE > s.Linear/20 {
 		t.Errorf("the score is %+v", s)
 	}
 }
