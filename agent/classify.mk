@@ -25,7 +25,8 @@ bench-sequences: build
 		|| { tail -n 1 build/classes.log; exit 1; }; \
 	done
 
-bench-ear:
+bench-ear: build
+	time LIGHTLOOP_HOME=build/classes build/lightloop train $(CLASS_DATA)/fsdd --name digits --force --twin lab
 	go test ./agent/internal/classify -run '^$$' -bench Label -cpu 1
 
 bench-arm: count-ear

@@ -9,6 +9,11 @@ import (
 	"testing"
 
 	"github.com/lightloop/lightloop/agent/api"
+	"github.com/lightloop/lightloop/agent/internal/bias"
+	"github.com/lightloop/lightloop/agent/internal/board/twin"
+	"github.com/lightloop/lightloop/agent/internal/board/twin/optics"
+	"github.com/lightloop/lightloop/agent/internal/fabric"
+	"github.com/lightloop/lightloop/agent/internal/reservoir"
 )
 
 var pair = Front{Channels: 2}
@@ -128,7 +133,8 @@ func TestPoolingShrinksToFitTheBoard(t *testing.T) {
 
 // BenchmarkLabel takes a second of 12 kHz sound, none of it silence, to its label at 400 nodes. The twin's work is included.
 func BenchmarkLabel(b *testing.B) {
-	loop, front := digitalLoop(b), SoundFront(12000, false)
+	lab := twin.Bench("lab", optics.New(must(optics.Load("lab")), 1))
+	loop, front := must(reservoir.Start(b.Context(), must(fabric.Open(lab)), bias.Options{})), SoundFront(12000, false)
 	judge := must(NewJudge(loop, train(b, loop, collect(front, 10, 20, glide(12000, 0.05)), 400, api.TuneOff)))
 	samples, listener := glide(12000, 1)(rand.New(rand.NewPCG(1, 2)), 2), NewListener(front)
 	for b.Loop() {

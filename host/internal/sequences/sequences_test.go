@@ -154,7 +154,10 @@ func TestLinesAreCountedWhateverEndsThem(t *testing.T) {
 }
 
 func TestLabelFirstIsToldFromATable(t *testing.T) {
-	for text, want := range map[string]bool{"1\t0.5\t2\t3\n": true, "cat\t1\t2\t3\n": true, "t\ta\tb\tc\n1\t2\t3\t4\n": false, "0\t1.5\n": false, "": false} {
+	for text, want := range map[string]bool{
+		"1\t0.5\t2\t3\n": true, "cat\t1\t2\t3\n": true, "cat\ttypo" + strings.Repeat("\t1", 20): true,
+		"t\ta\tb\tc\n1\t2\t3\t4\n": false, "t\ty\t1\t2\t3\n": false, "0\t1.5\n": false, "": false,
+	} {
 		if got := LabelFirst(filepath.Join(writeFiles(t, map[string][]byte{"a.tsv": []byte(text)}), "a.tsv")); got != want {
 			t.Errorf("%q gave %v", text, got)
 		}

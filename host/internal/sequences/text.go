@@ -155,19 +155,25 @@ func parseTSV(line string) (*Sequence, error) {
 	return newSeries(label, []string{values}, "\t"), nil
 }
 
-// LabelFirst says whether path is a .tsv file that starts with a label and several numbers, not a header.
-func LabelFirst(path string) bool {
+// LabelFirst says whether path is a .tsv file whose first line is a label and mostly numbers, not a header.
+func LabelFirst(path string) (found bool) {
 	if !hasEnding(path, ".tsv") {
 		return false
 	}
-	set, err := Open(path)
-	if err != nil {
-		return false
+	first := func(line string) (*Sequence, error) {
+		numbers, others := 0, 0
+		var kinds cell.Classifier
+		_, values, _ := strings.Cut(line, "\t")
+		for text := range strings.SplitSeq(values, "\t") {
+			if class := kinds.Class([]byte(bare(text))); class == cell.Numeric {
+				numbers++
+			} else if class != cell.Missing {
+				others++
+			}
+		}
+		found = numbers > 2+10*others
+		return nil, io.EOF
 	}
-	found := false
-	_ = set.Each(func(s Sequence) error { // whoever reads the file next reports what is wrong with it
-		found = s.Problem == nil && s.Rows.Shape[0] > 2
-		return io.EOF
-	})
+	_ = textSet(path, "", func() lineParser { return first }).Each(nil) // whoever reads the file next reports what is wrong with it
 	return found
 }
