@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -40,7 +41,12 @@ type text struct {
 }
 
 func (t *text) start(r io.Reader) {
-	t.r = transform.NewReader(bufio.NewReaderSize(r, bufferSize), unicode.BOMOverride(transform.Nop))
+	buffered := bufio.NewReaderSize(r, bufferSize)
+	t.r = buffered
+	// The decoder waits for three bytes, which a live header may not have. An error will come again.
+	if first, err := buffered.Peek(1); err == nil && first[0] >= utf8.RuneSelf {
+		t.r = transform.NewReader(buffered, unicode.BOMOverride(transform.Nop))
+	}
 	t.rest, t.err, t.afterCR, t.line = nil, nil, false, 1
 }
 
@@ -51,7 +57,9 @@ func (t *text) separate(separator byte) {
 
 func (t *text) Rewind() error {
 	r, err := t.stream()
-	t.start(r)
+	if err == nil {
+		t.start(r)
+	}
 	return err
 }
 
