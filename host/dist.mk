@@ -41,7 +41,8 @@ $(NFPM):
 # What every platform's package holds beside the programs.
 $(STAGE)/share: dist-force
 	rm -rf $@ && mkdir -p $@/completion
-	for shell in bash zsh fish powershell; do go run -trimpath ./host/cmd/lightloop completion $$shell > $@/completion/$$shell; done
+	go build -trimpath -o $(STAGE)/ ./host/cmd/lightloop
+	for shell in bash zsh fish powershell; do $(STAGE)/lightloop completion $$shell > $@/completion/$$shell; done
 	cp -r $(wildcard README.md CHANGELOG.md) docs $@
 	for os in linux darwin windows; do GOOS=$$os go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' $(PROGRAMS); done | \
 		sort -u | while read -r module folder; do \

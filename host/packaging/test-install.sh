@@ -4,7 +4,7 @@
 set -euo pipefail
 version=$1 archive=$(realpath "$2") deb=$(realpath "$3") checkout=$PWD module=$(go list -m)
 scratch=$(mktemp -d) daemon=
-trap '[ -z "$daemon" ] || kill "$daemon"; rm -rf "$scratch"' EXIT
+trap '[ -z "$daemon" ] || { kill "$daemon"; wait "$daemon"; } || true; rm -rf "$scratch"' EXIT
 trap 'echo "test-install: line $LINENO failed: $BASH_COMMAND" >&2' ERR
 set -o errtrace
 cd "$scratch"
@@ -52,7 +52,11 @@ git -C "$checkout" ls-files -z | tar -c -C "$checkout" --null -T - | tar -x -C r
 git -C repository add -A
 git -C repository -c user.name=test -c user.email=test@localhost commit -qm 'Copy the checkout'
 commit=$(git -C repository rev-parse HEAD)
+# A scratch module cache is fed from the machine's own, which go.sum has vouched for. With -trimpath, what
+# has been compiled from either serves both.
+modules="file://$(go -C "$checkout" env GOMODCACHE)/cache/download"
 GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.file://$scratch/repository.insteadOf" GIT_CONFIG_VALUE_0="https://$module" \
-	GOPRIVATE=$module GONOPROXY=$module GOBIN=$scratch/bin go install -trimpath "$module/host/cmd/lightloop@$commit"
+	GONOPROXY=$module GOPROXY=$modules GOSUMDB=off GOMODCACHE=$scratch/modules GOBIN=$scratch/bin \
+	go install -trimpath -modcacherw "$module/host/cmd/lightloop@$commit"
 use "$scratch/bin/lightloop" "${commit:0:12}"
 echo "all three installs trained and predicted"

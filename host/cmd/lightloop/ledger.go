@@ -31,18 +31,6 @@ type ledger struct {
 	text                []byte
 }
 
-// perTarget names a column of the output, once for each target.
-func perTarget(column string, targets []string) []string {
-	if len(targets) == 1 {
-		return []string{column}
-	}
-	var names []string
-	for _, target := range targets {
-		names = append(names, column+"_"+target)
-	}
-	return names
-}
-
 // flagTexts spares spelling a flag for every row.
 var flagTexts = func() (texts [256]string) {
 	for flag := range texts {
@@ -57,7 +45,7 @@ func (a *app) newLedger(shape api.Shape, table *dataset.Table, columns []string)
 		header = append(header, "time")
 	}
 	for _, column := range []string{"prediction", "lower", "upper", "actual", "anomaly"} {
-		header = append(header, perTarget(column, shape.Targets)...)
+		header = append(header, api.PerTarget(column, shape.Targets)...)
 	}
 	l := &ledger{Records: a.records(append(header, "flag")...), table: table, horizon: int64(shape.Horizon)}
 	for _, target := range shape.Targets {

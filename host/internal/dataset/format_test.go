@@ -170,6 +170,13 @@ func TestLiveNeverWaitsForMore(t *testing.T) {
 	}
 }
 
+func TestLiveHeaderOfOneLetter(t *testing.T) {
+	must(pipeToStdin(t).WriteString("x\n"))
+	if table := must(Open("-", Options{Live: true})); table.Columns[0].Name != "x" {
+		t.Errorf("got %+v", table.Columns)
+	}
+}
+
 func TestLiveReadsAsAFileDoes(t *testing.T) {
 	for _, content := range []string{
 		"86\n141\n95",

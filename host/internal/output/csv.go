@@ -1,9 +1,11 @@
 package output
 
 import (
+	"encoding/binary"
 	"fmt"
 	"io"
 	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 )
@@ -48,16 +50,32 @@ func appendShort(dst []byte, negative bool, scaled uint64) []byte {
 	if negative {
 		dst = append(dst, '-')
 	}
-	dst = strconv.AppendUint(dst, scaled/shortScale, 10)
-	rest := uint32(scaled % shortScale)
-	if rest != 0 {
-		dst = append(dst, '.')
-	}
-	for ; rest != 0; rest %= shortScale {
-		rest *= 10
-		dst = append(dst, byte('0'+rest/shortScale))
+	dst = appendWhole(dst, scaled/shortScale)
+	if rest := eightDigits(scaled % shortScale); rest != 0 {
+		dst = binary.LittleEndian.AppendUint64(append(dst, '.'), rest|zeros)
+		dst = dst[:len(dst)-bits.LeadingZeros64(rest)/8]
 	}
 	return dst
+}
+
+// appendWhole appends v, which is below shortScale.
+func appendWhole(dst []byte, v uint64) []byte {
+	digits := eightDigits(v)
+	unused := bits.TrailingZeros64(digits|1<<56) / 8
+	dst = binary.LittleEndian.AppendUint64(dst, (digits|zeros)>>(8*unused))
+	return dst[:len(dst)-unused]
+}
+
+const zeros = '0' * 0x0101010101010101
+
+// eightDigits spreads the decimal digits of v over the bytes of a word, the first in the lowest.
+// It halves every group at once, with no branch to mispredict: by 10,000, by 100, then by 10.
+func eightDigits(v uint64) uint64 {
+	fours := v/10000 | v%10000<<32
+	high := fours * 10486 >> 20 & 0x0000007f_0000007f
+	twos := high | (fours-100*high)<<16
+	high = twos * 103 >> 10 & 0x000f_000f_000f_000f
+	return high | (twos-10*high)<<8
 }
 
 // Text adds s so that a spreadsheet or a terminal takes it as text: control
