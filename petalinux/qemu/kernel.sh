@@ -27,7 +27,8 @@ if [[ ! -d $cache ]]; then
 		echo "the kernel dropped the options above: add what they depend on" >&2
 		exit 1
 	fi
-	make -s -j"${KERNEL_JOBS:-$(nproc)}" zImage >&2
+	# -O1 is the least that Linux builds with, and the quickest.
+	make -s -j"${KERNEL_JOBS:-$(nproc)}" KCFLAGS='-O1 -w -pipe' zImage >&2
 	mkdir built
 	cp .config arch/arm/boot/zImage arch/arm/boot/dts/zynq-{zed.dts,7000.dtsi} built
 	mv -T built "$cache"
