@@ -65,5 +65,5 @@ $(call deb,amd64): $(STAGE)/linux-amd64/lightloop-$(VERSION)
 $(call deb,armhf): $(STAGE)/linux-arm/lightloop-$(VERSION)
 $(call deb,amd64) $(call deb,armhf): | $(NFPM)
 	sed -e 's/^twin = ""/twin = "$(TWIN)"/' -e 's/^socket_mode = .*/socket_mode = 0o660/' agent/cmd/lightloopd/lightloopd.toml > $(<D)/lightloopd.toml
-	mkdir -p $(@D) && ARCH=$(basename $(lastword $(subst _, ,$@))) VERSION=$(VERSION) MAINTAINER='$(MAINTAINER)' STAGE=$< SERVICE=$(SERVICE) \
-		$(NFPM) package --config host/packaging/nfpm.yaml --target $@
+	mkdir -p $(@D) && ARCH=$(basename $(lastword $(subst _, ,$@))) VERSION=$(VERSION) MAINTAINER='$(MAINTAINER)' STAGE=$< \
+		SETTINGS=$(<D)/lightloopd.toml SERVICE=$(SERVICE) $(NFPM) package --config host/packaging/nfpm.yaml --target $@

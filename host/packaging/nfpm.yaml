@@ -15,7 +15,7 @@ umask: 0o022
 contents:
   - { expand: true, src: "${STAGE}/lightloop", dst: /usr/bin/lightloop }
   - { expand: true, src: "${STAGE}/lightloopd", dst: /usr/bin/lightloopd }
-  - { expand: true, src: "${STAGE}/../lightloopd.toml", dst: /etc/lightloop/lightloopd.toml, type: config }
+  - { expand: true, src: "${SETTINGS}", dst: /etc/lightloop/lightloopd.toml, type: config }
   - { expand: true, src: "${SERVICE}/lightloopd.service", dst: /usr/lib/systemd/system/lightloopd.service }
   - { expand: true, src: "${SERVICE}/60-lightloop.rules", dst: /usr/lib/udev/rules.d/60-lightloop.rules }
   - { expand: true, src: "${STAGE}/completion/bash", dst: /usr/share/bash-completion/completions/lightloop }
