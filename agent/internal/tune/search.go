@@ -68,12 +68,12 @@ func (c *course) propose(ranked []trial, number int, random *rand.Rand) trial {
 }
 
 // lagChoices reach just past the usual seasons: 12, 24, 52, 168, 336 and 365 rows.
-var lagChoices = []int{2, 4, 8, 14, 32, 64, 176, 384}
+var lagChoices = []int{2, 4, 8, 14, 26, 64, 176, 384}
 
 // chooseLags gives the best design the lags that suit a linear model, unless it has its own. More
 // lags slow every prediction, so each step up must gain something.
 func (t *tuner) chooseLags(ctx context.Context) error {
-	const gain = 0.005
+	const gain = 0.002
 	if t.best.Lags > 0 {
 		return nil
 	}
