@@ -160,7 +160,7 @@ func LabelFirst(path string) (found bool) {
 	if !hasEnding(path, ".tsv") {
 		return false
 	}
-	first := func(line string) (*Sequence, error) {
+	var first lineParser = func(line string) (*Sequence, error) {
 		numbers, others := 0, 0
 		var kinds cell.Classifier
 		_, values, _ := strings.Cut(line, "\t")
