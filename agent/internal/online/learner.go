@@ -32,6 +32,7 @@ type learner struct {
 
 	block         *readout.Stats
 	due           int64 // rows in it at the next refit
+	folded        int64 // rows in the moments, however faint
 	moments       *readout.Moments
 	linear, joint ridge
 	pupils        []pupil // for each target
@@ -65,10 +66,10 @@ func newLearner(m *series.Model, rows int64, rmse []float64, memory int) *learne
 
 // start forgets all rows, and makes m the anchor.
 func (l *learner) start(m *series.Model) {
-	l.model, l.anchor, l.due = m, m, fewestRows
+	l.model, l.anchor, l.due, l.folded = m, m, fewestRows, 0
 	l.block.Reset()
 	l.moments = readout.NewMoments(l.layout.Width())
-	l.linear, l.joint = ridge{own: l.linear.own, strength: l.linear.strength}, ridge{own: l.joint.own, strength: l.joint.strength}
+	l.linear, l.joint = l.linear.restarted(), l.joint.restarted()
 	for t, column := range m.Shape.TargetColumns() {
 		old, grid := l.pupils[t], m.Scales[column].Grid()
 		l.pupils[t] = pupil{grid: grid, square: min(old.square*math.Pow(old.grid.Step/grid.Step, 2), math.MaxInt32)}
@@ -151,13 +152,14 @@ func (l *learner) refit() {
 	if l.block.Rows() == 0 {
 		return
 	}
+	l.folded += l.block.Rows()
 	l.block.FoldInto(l.moments, math.Pow(l.decay, float64(l.block.Rows())))
 	l.block.Reset()
 	l.due = int64(clamp(l.moments.Weight/8, fewestRows, mostRows))
 
-	ofLags := l.linear.penalty(l.moments)
+	ofLags := l.linear.penalty(l.moments, l.folded)
 	l.linear.refit(l.moments, l.layout.Targets, ofLags)
-	l.joint.refit(l.moments, l.layout.Targets, append(l.joint.penalty(l.moments), ofLags...))
+	l.joint.refit(l.moments, l.layout.Targets, append(l.joint.penalty(l.moments, l.folded), ofLags...))
 	if !l.fitted() {
 		return
 	}

@@ -12,11 +12,15 @@ type ridge struct {
 	own readout.Span // the features whose penalty it moves
 	// strength times their summed variance is that penalty. Like a prior, it does not grow with the rows.
 	strength   float64
+	first      float64      // the strength that it began with
 	fit, slope *readout.Fit // nil before the first refit
 
 	// Over the rows since then, with e the fit's error and s the slope's value: Σe·s, Σs², Σe².
 	along, slopes, errors, rows float64
 }
+
+// restarted has forgotten all but its strength.
+func (r *ridge) restarted() ridge { return ridge{own: r.own, strength: r.strength, first: r.strength} }
 
 // judge notes how far the fit's estimate of a target was from y.
 func (r *ridge) judge(x []float64, target int, estimate, y float64) {
@@ -29,15 +33,21 @@ func apply(fit *readout.Fit, target int, x []float64) float64 {
 }
 
 // penalty takes a damped Newton step on the logarithm of the strength, and gives the penalty of
-// each of its own features.
-func (r *ridge) penalty(m *readout.Moments) []float64 {
+// each of its own features. Until it has learned as many rows as it has of those, the step cannot
+// pass the first strength: so few rows favour a strong penalty, from whose plateau it would take
+// thousands more to come down.
+func (r *ridge) penalty(m *readout.Moments, learned int64) []float64 {
 	const (
 		damping   = 8     // the inverse variance of a likely step
 		weakest   = 1e-13 // a row: float64 can still factor the equations
 		strongest = 10    // beyond which there is no slope to come back by
 	)
 	if r.errors > 0 {
-		r.strength *= math.Exp(clamp(r.along/(r.slopes+damping*r.errors/r.rows), -1, 1))
+		next := r.strength * math.Exp(clamp(r.along/(r.slopes+damping*r.errors/r.rows), -1, 1))
+		if learned < int64(r.own.To-r.own.From) {
+			next = min(next, max(r.first, r.strength))
+		}
+		r.strength = next
 	}
 	r.along, r.slopes, r.errors, r.rows = 0, 0, 0, 0
 	r.strength = clamp(r.strength, weakest*m.Weight, strongest)

@@ -85,6 +85,16 @@ func TestLearningIsAsGoodAsRLS(t *testing.T) {
 	}
 }
 
+func TestALargeLoopSoonLearnsAsWellAsASmallerOne(t *testing.T) {
+	k, loop := narma(3500, 11), startLoop(t, twin.Digital())
+	errorWith := func(nodes int) float64 {
+		return k.mse(newRig(t, loop, learning, untrained(t, k, nodes)).run(t, k).Predictions, 2500, 3500)
+	}
+	if small, large := errorWith(400), errorWith(950); !(large < small) {
+		t.Errorf("the squared error is %.3g with 400 nodes and %.3g with 950", small, large)
+	}
+}
+
 func BenchmarkAgainstRLS(b *testing.B) {
 	for _, nodes := range []int{400, 950} {
 		for _, k := range []task{narma(10_000, 2), henon(10_000, 2)} {

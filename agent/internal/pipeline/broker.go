@@ -73,6 +73,7 @@ func (b *broker) connect(ctx context.Context) error {
 		b.reject(errLong)
 	}
 	if ctx.Err() == nil {
+		b.report("broker", err) // now, since the farewell may take a while
 		b.count(func(c *api.PipelineStatus) { c.Breaks++ })
 	}
 	return err

@@ -51,7 +51,7 @@ func (p *pipeline) newWorker() *worker {
 		w.state = state{ClientID: "lightloop" + rand.Text()[:14], Clean: true}
 		w.checkpoint(true)
 	}
-	w.due = time.Time{} // the first row ends the checkpoint's claim to be clean
+	w.saved, w.due = time.Time{}, time.Time{} // the first row ends the checkpoint's claim to be clean
 	p.count(func(c *api.PipelineStatus) {
 		if *c = w.state.Counts; !w.state.Clean {
 			c.Breaks++

@@ -58,15 +58,15 @@ func newCodec(config Config, shape api.Shape) (*codec, error) {
 // read decodes a message. A device's line may be a new header instead.
 func (c *codec) read(payload []byte, header *[]string) (r row, err error) {
 	var value any
-	switch {
+	switch payload = bytes.TrimPrefix(payload, []byte("\ufeff")); {
+	case len(payload) == 0: // as clears a retained message
+		return r, errors.New("a message is empty")
 	case c.FromDevice != "":
 		if value, err = c.readLine(payload, header); value == nil {
 			return r, err
 		}
 	case c.Format == formatMsgpack:
-		if payload, err = api.ReadFrame(bufio.NewReader(bytes.NewReader(payload)), nil, api.Bounds{Bytes: maxPayload, Values: maxPayload}); err == nil {
-			err = api.Unmarshal(payload, &value, false)
-		}
+		value, err = readMsgpack(payload)
 	default:
 		if value, err = number(string(payload)); err != nil {
 			value = nil
@@ -85,9 +85,23 @@ func (c *codec) read(payload []byte, header *[]string) (r row, err error) {
 	return c.pick(cells)
 }
 
+func readMsgpack(payload []byte) (value any, err error) {
+	frame, err := api.ReadFrame(bufio.NewReader(bytes.NewReader(payload)), nil, api.Bounds{Bytes: maxPayload, Values: maxPayload})
+	if err != nil {
+		return nil, err
+	}
+	if len(frame) < len(payload) { // any text begins with a valid number
+		return nil, errors.New("it holds more than one value")
+	}
+	err = api.Unmarshal(frame, &value, false)
+	return value, err
+}
+
 // readLine gives a CSV line's cells, by name if there has been a header.
 func (c *codec) readLine(line []byte, header *[]string) (any, error) {
-	cells, err := csv.NewReader(bytes.NewReader(bytes.TrimPrefix(line, []byte("\ufeff")))).Read()
+	reader := csv.NewReader(bytes.NewReader(line))
+	reader.TrimLeadingSpace = true
+	cells, err := reader.Read()
 	if err != nil {
 		return nil, fmt.Errorf("a line is not CSV: %w", err)
 	}
@@ -173,6 +187,10 @@ func number(cell any) (float64, error) {
 	switch v := reflect.ValueOf(cell); {
 	case cell == nil || cell == "":
 		return math.NaN(), nil
+	case cell == true:
+		return 1, nil
+	case cell == false:
+		return 0, nil
 	case v.CanFloat() || v.CanInt() || v.CanUint():
 		return v.Convert(reflect.TypeFor[float64]()).Float(), nil
 	case v.Kind() == reflect.String:

@@ -46,11 +46,19 @@ func New(configs []Config) (Set, error) {
 		if err == nil && slices.ContainsFunc(set, func(p *pipeline) bool { return strings.EqualFold(p.Name, config.Name) }) {
 			err = errors.New("another has that name")
 		}
+		if err == nil && config.FromDevice != "" && slices.ContainsFunc(set, func(p *pipeline) bool { return p.FromDevice == config.FromDevice }) {
+			err = errors.New("another has that from_device, and each would get only some of the rows")
+		}
 		if err != nil {
 			return nil, fmt.Errorf("pipeline %q: %w", config.Name, err)
 		}
-		set = append(set, &pipeline{Config: config, request: request,
-			queue: make(chan message, config.Queue), problems: map[string]string{"model": "starting"}})
+		p := &pipeline{Config: config, request: request, queue: make(chan message, config.Queue), problems: map[string]string{}}
+		for part, setting := range map[string]string{"model": p.Model, "broker": p.Broker, "from_device": p.FromDevice} {
+			if setting != "" {
+				p.problems[part] = "starting"
+			}
+		}
+		set = append(set, p)
 	}
 	return set, nil
 }

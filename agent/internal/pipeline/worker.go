@@ -70,8 +70,7 @@ func (w *worker) serve(ctx context.Context) (err error) {
 			return nil
 		case <-chores:
 			if w.live.Stale() {
-				w.log.Info("the model was replaced or removed")
-				return nil
+				return errors.New("it was replaced or removed")
 			}
 			w.report("learning", w.live.SaveError())
 		case m := <-w.queue:
