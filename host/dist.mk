@@ -31,7 +31,7 @@ test-install: $(call archive,linux-amd64) $(call deb,amd64) ## Train and predict
 # The agent runs in the same process here, so the figure bounds the host's share.
 big-file: build ## Train on a 1 GB file, and fail if the process takes 100 MB
 	folder=$$(mktemp -d -p build) && trap 'rm -rf "$$folder"' EXIT && \
-	build/lightloop example --rows 9000000 --columns 16 > $$folder/big.csv && wc -c $$folder/big.csv && \
+	build/lightloop example --rows 9100000 --columns 16 > $$folder/big.csv && wc -c $$folder/big.csv && \
 	LIGHTLOOP_HOME=$$folder env time -f %M -o $$folder/peak build/lightloop train $$folder/big.csv --target 1 --name big --nodes 100 --tune off && \
 	echo "peak memory: $$(cat $$folder/peak) KiB" && test "$$(cat $$folder/peak)" -lt 97656
 

@@ -167,7 +167,7 @@ func (c *Clock) parse(text []byte) Stamp {
 
 func (c *Clock) parseAs(l *layout, text []byte) Stamp {
 	f := &l.last
-	if l.retired || !l.read(text) || f[second] > 60 || f[minute] > 59 && l.has[hour] || f[hour] > 1e5 || f[minute] > 1e5 {
+	if l.retired || !l.read(text) || f[second] > 60 || f[minute] > 59 && l.has[hour] || f[hour] > 1e5 || f[minute] > 1e5 || l.has[meridiem] && f[hour] > 24 {
 		return Stamp{}
 	}
 	hours := f[hour]

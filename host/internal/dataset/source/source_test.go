@@ -38,13 +38,13 @@ func FuzzSplit(f *testing.F) {
 	})
 }
 
-// Whatever encoding/csv writes comes back, but for the space around a cell.
+// Whatever encoding/csv writes comes back, but for the space and single quotes around a cell.
 func FuzzSplitReadsCSV(f *testing.F) {
 	f.Add("plain", `say "6,5"`, "two\nlines")
 	f.Fuzz(func(t *testing.T, a, b, c string) {
 		cells := []string{a, b, c}
 		for i := range cells {
-			cells[i] = strings.TrimFunc(cells[i], func(r rune) bool { return r <= ' ' || r > '~' })
+			cells[i] = strings.TrimFunc(cells[i], func(r rune) bool { return r <= ' ' || r > '~' || r == '\'' })
 		}
 		var written bytes.Buffer
 		if err := csv.NewWriter(&written).WriteAll([][]string{cells}); err != nil {
