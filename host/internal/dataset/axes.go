@@ -14,7 +14,7 @@ var (
 	timeWords = cell.Words(`time times timestamp datetime date dates epoch unixtime ts when utc elapsed seconds secs millis micros
 		zeit datum zeitstempel fecha tiempo temps tijd jd mjd uptime runtime created yyyymmdd`)
 	spanNames  = cell.Words("year years month months week weeks day days hour hours minute minutes second sec period")
-	axisNames  = cell.Words("t x s ms us ns xaxis xvalue")
+	axisNames  = cell.Words("t x s ms us ns xaxis xvalue ins")
 	indexNames = cell.Words("index idx id no nr num number n i k x row rows rowid rownames record sample seq sequence step instant obs frame unnamed0 level0")
 )
 

@@ -182,13 +182,14 @@ func (t *Table) isPackedDate(i int) bool {
 	})
 }
 
-// doWithoutTime turns the file round if its row numbers count down, and warns of times that were not understood.
+// doWithoutTime turns the file round if its row numbers or years count down, and warns of times that were not understood.
 func (t *Table) doWithoutTime() {
 	for i := range t.Columns {
 		switch c := &t.Columns[i]; {
 		case c.Kind == Text && c.hasTimeName():
 			t.note("could not read times such as %.40q in %q, so the rows were taken in the file's order", c.profile.text.text, c.Name)
-		case c.Kind == Index && !t.time.newestFirst && t.trend(i).down > t.trend(i).up:
+		case t.time.newestFirst:
+		case c.Kind == Index && t.trend(i).down > t.trend(i).up, c.Kind == Time && t.trend(i).down > 1 && t.trend(i).up == 0:
 			t.time.newestFirst = true
 			t.note("column %q counts down, so the rows were taken from last to first; --time none keeps the file's order", c.Name)
 		}

@@ -53,7 +53,9 @@ func (t *Table) findHead(rows []*source.Row) error {
 	if start == len(rows) {
 		return errNoNumbers
 	}
-	h.above, t.body.start = rows[:start], rows[start].Line
+	if h.above, t.body.start = rows[:start], rows[start].Line; h.header != nil && t.isSetting(h.header) {
+		h.header, h.stack = nil, nil
+	}
 	return nil
 }
 
@@ -93,6 +95,9 @@ func (t *Table) findHeader(rows []*source.Row, first int) (start int) {
 		return first
 	}
 	h.stack = rows[top:end]
+	if t.head.shape[0] == cell.Missing && !adjacent(rows[first-1], rows[first]) {
+		end = first
+	}
 	if h.header = t.bestNames(h.stack); top > 0 && t.isUnits(h.header) && t.hasNumberedNames(rows[top-1]) {
 		h.header = rows[top-1]
 	}
@@ -100,6 +105,16 @@ func (t *Table) findHeader(rows []*source.Row, first int) (start int) {
 		end++
 	}
 	return end
+}
+
+// isSetting reports whether the row that would name the columns is only the last of some settings.
+func (t *Table) isSetting(row *source.Row) bool {
+	at, last := slices.Index(t.head.above, row), t.class(row.Cell(row.Filled()-1))
+	isPair := func(row *source.Row) bool {
+		return row.Filled() == 2 && t.class(row.Cells[0]) == cell.Text && t.class(row.Cells[1]).IsValue()
+	}
+	return last == cell.Time || last.IsValue() && isKey(row.Cells[0]) || row.Filled() == 1 && last == cell.Quantity && hasNumber(row.Cells[0]) ||
+		at > 0 && at == len(t.head.above)-1 && isPair(row) && isPair(t.head.above[at-1])
 }
 
 // standsApart reports whether what might be names is a title or a setting: it does not suit

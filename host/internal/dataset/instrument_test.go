@@ -27,14 +27,16 @@ func checkLevels(t *testing.T, r reading, name, step string) {
 // In each row, the first argument is its index and the second its level.
 func TestInstruments(t *testing.T) {
 	for name, c := range map[string]struct{ above, row, below, column, step string }{
-		"LabVIEW":            {"Channels\t1\nDelta_X\t0.001\n***End_of_Header***\nX_Value\tVoltage\tComment\n", "0.%03d\t%g", "", "Voltage", "0.001"},
-		"LabVIEW, no times":  {"Channels\t1\nSamples\t40\nX0\t0\nDelta_X\t0.001\nX_Value\tVoltage\tComment\n", "\t%[2]g", "", "Voltage", ""},
-		"Siglent":            {"Record Length,Analog:40\nSample Interval,CH1:1E-09\nSource,CH1\nSecond,Value\n", "%dE-09,%g", "", "CH1", "1e-09"},
-		"HOBO":               {"\"Plot Title: 7\"\n\"#\",\"Temp, °C\",\"End Of File\"\n", "%d,%g,", "", "Temp, °C", ""},
-		"any counter":        {"entry_id,field1\n", "1%02d,%g", "", "field1", ""},
-		"Unix time":          {"at,v\n", "17000000%02d.5,%g", "", "v", "1"},
-		"size first":         {"40\n", "%d %g", "", "column2", ""},
-		"a sum with no name": {"v\n", "%[2]g", "\n1012\n", "v", ""},
+		"LabVIEW":             {"Channels\t1\nDelta_X\t0.001\n***End_of_Header***\nX_Value\tVoltage\tComment\n", "0.%03d\t%g", "", "Voltage", "0.001"},
+		"LabVIEW, no times":   {"Channels\t1\nSamples\t40\nX0\t0\nDelta_X\t0.001\nX_Value\tVoltage\tComment\n", "\t%[2]g", "", "Voltage", ""},
+		"Siglent":             {"Record Length,Analog:40\nSample Interval,CH1:1E-09\nSource,CH1\nSecond,Value\n", "%dE-09,%g", "", "CH1", "1e-09"},
+		"Yokogawa":            {"TraceName,CH1\nBlockSize,40\nVUnit,V\nSampleRate,1250\nDate,2024/03/11\nDisplayPointNo.,1\n\n", ",%[2]g", "", "column2", ""},
+		"settings, no header": {"Serial,1234\nChannels,1\n", "%d,%g", "", "column2", ""},
+		"HOBO":                {"\"Plot Title: 7\"\n\"#\",\"Temp, °C\",\"End Of File\"\n", "%d,%g,", "", "Temp, °C", ""},
+		"any counter":         {"entry_id,field1\n", "1%02d,%g", "", "field1", ""},
+		"Unix time":           {"at,v\n", "17000000%02d.5,%g", "", "v", "1"},
+		"size first":          {"40\n", "%d %g", "", "column2", ""},
+		"a sum with no name":  {"v\n", "%[2]g", "\n1012\n", "v", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			content := c.above + lines(instrumentRows, func(i int) string { return fmt.Sprintf(c.row, i, level(i)) }) + c.below

@@ -104,6 +104,7 @@ func TestOtherTables(t *testing.T) {
 		{"blank line as missing", "v\n1\n\n3\n", "--missing blank", "v: 1; NaN; 3", ""},
 		{"pandas's empty cell", "v\n1\n\"\"\n3\n", "", "v: 1; NaN; 3", ""},
 		{"text by name", "site,v\nnorth,1\nsouth,3\n", "", "v: 1; 3", `left out as text: "site"`},
+		{"years that count down", "year,season,v\n2002,dry,1\n2001,wet,5\n2001,dry,2\n2000,wet,7\n", "", "v: 7; 2; 5; 1", "counts down"},
 		{"a total that rises", "rain,v\n0,5\n2,3\n3,8\n7,1\n", "", "rain,v: 0 5; 2 3; 3 8; 7 1", ""},
 		{"a time that is measured", "response time,v\n4,5\n2,3\n3,8\n1,1\n", "", "response time,v: 4 5; 2 3; 3 8; 1 1", ""},
 		{"a ramp alone", "time\n1\n2\n3\n", "", "time: 1; 2; 3", ""},

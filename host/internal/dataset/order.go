@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lightloop/lightloop/host/internal/dataset/cell"
 	"github.com/lightloop/lightloop/host/internal/dataset/clock"
 	"github.com/lightloop/lightloop/host/internal/dataset/source"
 )
@@ -91,13 +92,18 @@ func (t *Table) surveyTimes() error {
 	return nil
 }
 
+var sourceNames = cell.Words("sensor channel station device node site meter unit")
+
 // refuseInterleaved recognises a table with a row for each time and sensor. Read as one series, it would be nonsense.
 func (t *Table) refuseInterleaved() error {
 	if t.time.parts == nil {
 		return nil
 	}
 	rows := slices.DeleteFunc(slices.Clone(t.body.sample), func(row *source.Row) bool { return row.Line < t.body.start || row.Filled() == 0 })
-	for _, i := range t.where(func(_ int, c *Column) bool { return c.Kind == Text && c.profile.wordy }) {
+	isLabel := func(_ int, c *Column) bool {
+		return c.Kind == Text && !c.hasTimeName() || c.numeric && sourceNames[strings.TrimSuffix(c.bareName(), "id")]
+	}
+	for _, i := range t.where(isLabel) {
 		when, repeats, labels, all := "", 0, map[string]bool{}, map[string]bool{}
 		for _, row := range rows {
 			label := string(row.Cell(i))

@@ -93,6 +93,10 @@ func hasNumber(text []byte) bool {
 func (t *Table) firstData(rows []*source.Row) int {
 	const byChance, settings = 2, 50 // rows that may be passed over: anywhere, and above a blank line
 	first := slices.IndexFunc(rows, t.fits)
+	if end := slices.IndexFunc(rows, func(row *source.Row) bool { return t.class(row.Cell(0)) != cell.Text }); t.head.shape[0] == cell.Missing &&
+		first >= 0 && end > first && !adjacent(rows[end-1], rows[end]) && t.fits(rows[end]) {
+		return end // the settings have their keys in a column that the data leaves empty
+	}
 	for i := first + 1; i < min(len(rows)/2, first+settings) && len(t.head.shape) > 1; i++ {
 		m := t.compare(rows[i])
 		if m.texts < m.columns || rows[i].Filled() < len(t.head.shape) || source.IsComment(rows[i]) {

@@ -43,6 +43,7 @@ var rules = sync.OnceValue(func() []rule {
 		{regexp.MustCompile(`^(.{8,}\d) (?:-|–|to) \d.{3,}$`), first}, // a period goes by its start
 		{regexp.MustCompile(`(\d) ?(?:\([\pL /]+\)|\[[\pL_/]+\])$`), first},
 		{regexp.MustCompile(`(\d)(?:st|nd|rd|th| Uhr)\b`), first},
+		{regexp.MustCompile(`\b(\d\d?)h(\d\d)$`), func(g []string) string { return g[1] + ":" + g[2] }},
 		{regexp.MustCompile(`(?i)([ap])\. ?m\.`), func(g []string) string { return g[1] + "m" }},
 		{regexp.MustCompile(`(\pL{3,})\.?`), func(g []string) string {
 			if month, ok := months[strings.ToLower(g[1])]; ok {
