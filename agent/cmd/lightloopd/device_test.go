@@ -4,10 +4,12 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -150,11 +152,16 @@ func TestAPipelineSavesWhatItLearnsAndTakesUpANewModel(t *testing.T) {
 	a.until(t, working)
 	a.train(t, 20, 1)
 	a.awaitLog(t, "(?s)was replaced.*msg=working")
-	x := chaos(0.6, 8) // fewer than make a refit
+	x := chaos(0.6, 500)
 	pour(t, asLines("%v\n", x))
-	a.until(t, answered(508))
-	predictions, _ := fileAnswers(t)
-	a.expectPredict(t, x, predictions[500:])
+	a.until(t, answered(1000))
+	file := got(a.Export(t.Context(), api.Export{Name: "m"}))(t) // the pipeline has not yet saved
+	got(a.Import(t.Context(), api.Import{Name: "copy"}, bytes.NewReader(file)))(t)
+	job := got(a.Open(t.Context(), "stream", api.Stream{Model: "copy", Learn: true}))(t)
+	want := got(job.Feed(t.Context(), api.Chunk{Rows: api.Floats(x, 1)}))(t).Values.Values(nil)
+	if predictions, _ := fileAnswers(t); !slices.Equal(predictions[500:], want) {
+		t.Error("its answers are not those of a stream that learns on the new model")
+	}
 }
 
 // Nothing reads the pipeline's answers, and a host never reads those of its stream.

@@ -19,17 +19,17 @@ import (
 	mqtt "github.com/eclipse/paho.mqtt.golang"
 )
 
-// mosquitto is a real broker on loopback, with its files in the current folder.
-type mosquitto struct {
+// broker is the real program on loopback, with its files in the current folder.
+type broker struct {
 	process
 	address string
 }
 
 // newBroker takes settings for the listener.
-func newBroker(t testing.TB, settings string) *mosquitto {
+func newBroker(t testing.TB, settings string) *broker {
 	t.Helper()
 	free := got(net.Listen("tcp", "127.0.0.1:0"))(t)
-	m := &mosquitto{address: free.Addr().String()}
+	m := &broker{address: free.Addr().String()}
 	// Started by root, it would change to a user who cannot read the folder.
 	text := fmt.Sprintf("user root\nlistener %d 127.0.0.1\n%s", free.Addr().(*net.TCPAddr).Port, settings)
 	got(0, os.WriteFile("mosquitto.conf", []byte(text), 0o600))(t)
@@ -38,7 +38,7 @@ func newBroker(t testing.TB, settings string) *mosquitto {
 	return m
 }
 
-func (m *mosquitto) start(t testing.TB) {
+func (m *broker) start(t testing.TB) {
 	t.Helper()
 	m.mutex.Lock()
 	m.log.Reset()
@@ -48,7 +48,7 @@ func (m *mosquitto) start(t testing.TB) {
 }
 
 // pipeline begins the settings of one that uses this broker.
-func (m *mosquitto) pipeline(scheme string) string {
+func (m *broker) pipeline(scheme string) string {
 	return fmt.Sprintf("[[pipeline]]\nname = 'p'\nmodel = 'm'\nbroker = '%s://%s'\nfrom_topic = 'in/+/x'\nto_topic = 'out/{sensor}'\n", scheme, m.address)
 }
 
@@ -59,7 +59,7 @@ type plant struct {
 }
 
 // join connects with a lasting session, over TLS if it has a configuration.
-func (m *mosquitto) join(t testing.TB, secure *tls.Config) plant {
+func (m *broker) join(t testing.TB, secure *tls.Config) plant {
 	t.Helper()
 	p, options := plant{answers: make(chan mqtt.Message, 1<<16)}, mqtt.NewClientOptions()
 	if secure == nil {
@@ -103,7 +103,7 @@ const password = "correct horse"
 
 // secureBroker wants TLS, a client's certificate and a password. One self-signed certificate serves
 // as the authority, and for both ends.
-func secureBroker(t *testing.T) (*mosquitto, *tls.Config) {
+func secureBroker(t *testing.T) (*broker, *tls.Config) {
 	pair, authorities := certify(t, "good"), x509.NewCertPool()
 	authorities.AddCert(pair.Leaf)
 	got(exec.Command("mosquitto_passwd", "-b", "-c", "passwords", "user", password).Output())(t)

@@ -26,7 +26,7 @@ type answer struct {
 }
 
 // onBroker gives a working pipeline, and its sensors.
-func onBroker(t testing.TB, brokerSettings, settings string) (*mosquitto, *appliance, plant) {
+func onBroker(t testing.TB, brokerSettings, settings string) (*broker, *appliance, plant) {
 	t.Chdir(t.TempDir())
 	m := newBroker(t, anyone+brokerSettings)
 	a := boot(t, m.pipeline("tcp")+settings)

@@ -22,6 +22,7 @@ func (s *study) run(ctx context.Context, loop *reservoir.Loop, direct *direct, p
 		progress(float64(i) / float64(len(s.origins)))
 		err := runner.Run(ctx, s.rows[next*width:(origin+1)*width], width, func(f series.Frame) error {
 			predictor.Predict(own[(next+f.First)*targets:], f)
+			predictor.Steer(own[(next+f.First)*targets:], f)
 			direct.take(f)
 			s.lastFlag = f.Flags[f.Rows-1]
 			return nil

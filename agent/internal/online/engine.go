@@ -146,6 +146,9 @@ func (e *Engine) run(ctx context.Context, t *Track, rows []float64, width int) e
 		e.answers.Flags = append(e.answers.Flags, f.Flags...)
 		predictions := e.answers.Predictions[at:][:f.Rows*targets]
 		e.predictor.Predict(predictions, f)
+		if e.learner == nil { // a learner has its own blend
+			e.predictor.Steer(predictions, f)
+		}
 		for r := range f.Rows {
 			e.step(t, &f, r, rows[(f.First+r)*width:][:width], at+r*targets)
 			if e.learner != nil && e.learner.model != e.model {

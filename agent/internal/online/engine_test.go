@@ -80,7 +80,7 @@ func TestLearningFollowsASeriesOutOfItsRange(t *testing.T) {
 	for _, source := range []func(int, uint64) task{narma, henon} {
 		trained, k := train(t, loop, source(3000, 1), 60), shifted(source(5000, 2), 500, 5000, -1.5, 5)
 		frozen, learned := newRig(t, loop, api.Stream{}, trained).run(t, k), newRig(t, loop, learning, trained).run(t, k)
-		got, usual := k.mse(learned.Predictions, 3000, 5000), math.Pow(1.5*trained.Scores[0].RMSE, 2)
+		got, usual := k.mse(learned.Predictions, 3000, 5000), 1.5*1.5*trained.Scores[0].RMSE*trained.Scores[0].RMSE
 		if !(got < 3*usual && got < k.mse(frozen.Predictions, 3000, 5000)/20) {
 			t.Errorf("%v: the squared error is %.3g, where it was %.3g in the old range", k.Shape, got, usual)
 		}

@@ -72,7 +72,8 @@ func (l *learner) start(m *series.Model) {
 	l.linear, l.joint = l.linear.restarted(), l.joint.restarted()
 	for t, column := range m.Shape.TargetColumns() {
 		old, grid := l.pupils[t], m.Scales[column].Grid()
-		l.pupils[t] = pupil{grid: grid, square: min(old.square*math.Pow(old.grid.Step/grid.Step, 2), math.MaxInt32)}
+		finer := old.grid.Step / grid.Step
+		l.pupils[t] = pupil{grid: grid, square: min(old.square*finer*finer, math.MaxInt32)}
 	}
 }
 
