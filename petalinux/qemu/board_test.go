@@ -5,13 +5,18 @@ package qemu
 import (
 	"bytes"
 	"cmp"
+	"encoding/csv"
 	"encoding/json"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -20,8 +25,10 @@ import (
 
 var santaFe = filepath.Join(cmp.Or(os.Getenv("LIGHTLOOP_DATA"), "../../../shared/data"), "series/santafe_laser.txt")
 
-// trainingRows are those of Santa Fe that the paper uses.
-const trainingRows = 4000
+const (
+	trainingRows = 4000 // those of Santa Fe that the paper uses
+	serialRows   = 300
+)
 
 // TestAppliance is one board's life, over three boots with a power cut after each.
 func TestAppliance(t *testing.T) {
@@ -39,11 +46,13 @@ func TestAppliance(t *testing.T) {
 	m.console("write /data/unsynced control")
 	m.cut()
 
-	m = r.boot("LOADED", "WATCHDOG_USEC=8000000") // not before, or its transfers would take the faults
+	// No watchdog before, or its transfers would take the faults.
+	m = r.boot("LOADED", "WATCHDOG_USEC=8000000", "CONFIG=/etc/lightloop/headless.toml")
 	if m.console("read /data/unsynced") == "control\n" {
 		t.Fatal("the power cut lost nothing, so it shows nothing")
 	}
-	m.matchTheTwin()
+	headless := m.answerOnTheSerialPort()
+	m.matchTheTwin(headless)
 	m.stopCleanly(token)
 	m.reachTheBiasDAC()
 }
@@ -126,10 +135,15 @@ func (m *machine) surviveFaults() {
 	m.Log("each DMA fault was named, and the next job ran")
 }
 
-func (m *machine) train() {
+// laser is the first lines of Santa Fe.
+func (m *machine) laser(rows int) []byte {
 	series, err := os.ReadFile(santaFe)
 	m.must(err)
-	m.must(os.WriteFile(m.path("laser.txt"), bytes.Join(bytes.Fields(series)[:trainingRows], []byte("\n")), 0o600))
+	return append(bytes.Join(bytes.Fields(series)[:rows], []byte("\n")), '\n')
+}
+
+func (m *machine) train() {
+	m.must(os.WriteFile(m.path("laser.txt"), m.laser(trainingRows), 0o600))
 	var result api.Result
 	m.must(json.Unmarshal([]byte(m.succeed("train", m.path("laser.txt"), "--name", "laser", "--tune", "off", "--json")), &result))
 	score := result.Scores[0]
@@ -139,7 +153,35 @@ func (m *machine) train() {
 	m.Logf("trained on Santa Fe: held-out NMSE %.3g, against %.3g for a ridge on lags", score.NMSE, score.Linear)
 }
 
-func (m *machine) matchTheTwin() {
+// answerOnTheSerialPort is a sensor on a wire. No host has called the agent since it booted.
+func (m *machine) answerOnTheSerialPort() (predictions []float64) {
+	for limit := time.Now().Add(time.Minute); !strings.Contains(m.logged(), "msg=working"); time.Sleep(100 * time.Millisecond) {
+		if time.Now().After(limit) {
+			m.Fatal("the pipeline has not started")
+		}
+	}
+	time.Sleep(time.Second) // a line that comes as the port opens may have been cut, and is refused
+	wire, err := net.Dial("unix", m.serial)
+	m.must(err)
+	defer func() { m.must(wire.Close()) }()
+	m.must(wire.SetDeadline(time.Now().Add(time.Minute)))
+	_, err = wire.Write(m.laser(serialRows))
+	m.must(err)
+
+	answers := csv.NewReader(wire)
+	header, err := answers.Read()
+	m.must(err)
+	for range serialRows {
+		cells, err := answers.Read()
+		m.must(err)
+		prediction, err := strconv.ParseFloat(cells[slices.Index(header, "prediction")], 64)
+		m.must(err)
+		predictions = append(predictions, prediction)
+	}
+	return predictions
+}
+
+func (m *machine) matchTheTwin(headless []float64) {
 	m.succeed("models", "export", "laser", m.path("laser.llm"))
 	m.succeed("models", "import", m.path("laser.llm"), "--name", "laser", "--twin", "digital")
 	states := func(file string, where ...string) []byte {
@@ -159,6 +201,10 @@ func (m *machine) matchTheTwin() {
 	if len(onBoard) != trainingRows || !floats.EqualApprox(onBoard, onTwin, 1e-9) {
 		m.Fatalf("the board's %d predictions differ from the twin's", len(onBoard))
 	}
+	if !floats.EqualApprox(headless, onTwin[:serialRows], 1e-9) {
+		m.Fatalf("the pipeline answered %v, and the twin %v", headless, onTwin[:serialRows])
+	}
+	m.Logf("the pipeline's %d answers on the serial port equal the twin's", len(headless))
 }
 
 func (m *machine) predictions(where ...string) (values []float64) {

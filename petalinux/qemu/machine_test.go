@@ -15,6 +15,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 // built is where `make qemu` puts the kernel, the device trees and the programs.
@@ -75,18 +76,18 @@ func (p process) kill() {
 type machine struct {
 	rig
 	qemu, player process
-	log          string // the file that the agent's log goes to
+	serial       string // the socket at the far end of /dev/ttyPS1
 }
 
 // boot powers the board on, with its fabric EMPTY or LOADED, and more of the agent's environment.
 func (r rig) boot(fabric string, environment ...string) *machine {
 	folder := r.TempDir()
 	ram, qtest := filepath.Join(folder, "ram"), filepath.Join(folder, "qtest")
-	m := &machine{rig: r, log: filepath.Join(folder, "log")}
+	m := &machine{rig: r, serial: filepath.Join(folder, "serial")}
 	// Linux gets a Zedboard's 512 MiB. The rest of the file lies under the fabric's addresses.
 	m.qemu = r.start("qemu-system-arm", "-M", "xilinx-zynq-a9,memory-backend=ram", "-accel", "tcg", "-m", "2G",
 		"-object", "memory-backend-file,id=ram,size=2G,share=on,mem-path="+ram,
-		"-display", "none", "-monitor", "none", "-no-reboot", "-serial", "file:"+m.log, "-serial", "stdio",
+		"-display", "none", "-monitor", "none", "-no-reboot", "-serial", "unix:"+m.serial+",server=on,wait=off", "-serial", "stdio",
 		"-kernel", built+"kernel/zImage", "-dtb", built+fabric+".dtb", "-initrd", built+"initrd.cpio",
 		"-append", "console=ttyPS0 quiet panic=-1 mem=512M ip=10.0.2.15:::255.255.255.0::eth0:off "+strings.Join(environment, " "),
 		"-drive", "if=sd,format=raw,file="+r.path("card"),
@@ -94,7 +95,7 @@ func (r rig) boot(fabric string, environment ...string) *machine {
 		"-nic", "user,restrict=on", // for the second controller, which the Zedboard does not use
 		"-qtest", "unix:"+qtest+",server=on,wait=off", "-qtest-log", "none")
 	r.Cleanup(func() {
-		if r.Failed() {
+		if r.Failed() && m.qemu.ProcessState == nil {
 			r.Logf("the agent's log:\n%s", m.logged())
 		}
 	})
@@ -112,14 +113,12 @@ func (m *machine) cut() {
 	m.player.kill()
 }
 
-func (m *machine) logged() string {
-	log, _ := os.ReadFile(m.log)
-	return string(log)
-}
+func (m *machine) logged() string { return m.console("read /run/log") }
 
 // answer reads the console up to init's line with the exit status.
 func (m *machine) answer() (output string, status int) {
 	m.Helper()
+	defer time.AfterFunc(2*time.Minute, func() { _ = m.qemu.Process.Kill() }).Stop() // a kernel that panics only goes quiet
 	for m.qemu.out.Scan() {
 		line := strings.TrimSpace(m.qemu.out.Text())
 		if _, err := fmt.Sscanf(line, "exit %d", &status); err == nil {
@@ -127,6 +126,7 @@ func (m *machine) answer() (output string, status int) {
 		}
 		output += line + "\n"
 	}
+	m.qemu.kill()
 	m.Fatalf("the guest stopped:\n%s", output)
 	return "", 0
 }

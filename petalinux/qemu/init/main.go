@@ -2,8 +2,9 @@
 
 // Init is the first process of the emulated board, and stands in for systemd and udev. It mounts
 // the SD card, makes the root read-only, and starts the agent as an unprivileged user who has only
-// the fabric and the bias DAC. Then it runs each line from the console as root, and ends the answer
-// with a line "exit STATUS". These commands are its own:
+// the fabric, the bias DAC and a serial port. The agent reads $CONFIG, and logs to /run/log.
+// Init then runs each line from the console as root, and ends the answer with a line "exit STATUS".
+// These commands are its own:
 //
 //	notice              prints the agent's next message to systemd
 //	read FILE           prints the file
@@ -13,6 +14,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"log"
 	"net"
@@ -81,7 +83,7 @@ func mount() {
 		check(os.MkdirAll(folder, 0o700))
 		check(os.Chown(folder, user, user))
 	}
-	for _, device := range append(devices, "/dev/uio0") {
+	for _, device := range append(devices, "/dev/uio0", "/dev/ttyPS1") {
 		check(os.Chown(device, user, user))
 	}
 }
@@ -102,10 +104,10 @@ func listen() <-chan string {
 }
 
 func startAgent() *exec.Cmd {
-	serial, err := os.OpenFile("/dev/ttyPS1", os.O_WRONLY|syscall.O_NOCTTY, 0)
+	journal, err := os.Create("/run/log")
 	check(err)
-	agent := exec.Command("/lightloopd")
-	agent.Stderr = serial
+	agent := exec.Command("/lightloopd", "--config", cmp.Or(os.Getenv("CONFIG"), "/etc/lightloop/lightloopd.toml"))
+	agent.Stderr = journal
 	agent.Env = append(os.Environ(), "NOTIFY_SOCKET="+notifySocket)
 	agent.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: user, Gid: user}}
 	check(agent.Start())
