@@ -1,6 +1,9 @@
 package api
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Shape says what a series model reads and predicts: on row i, the targets of row i + Horizon from
 // the inputs of rows up to i.
@@ -8,6 +11,9 @@ type Shape struct {
 	Inputs  []string `json:"inputs"`
 	Targets []string `json:"targets"`
 	Horizon int      `json:"horizon"`
+	// Missing are the codes, such as -200, that stood for missing values in the training files. The agent
+	// only keeps them, so that a host reads later files the same way.
+	Missing []string `json:"missing,omitempty"`
 }
 
 // Columns is the order of a chunk's columns: the inputs, then the targets that are not among them.
@@ -41,6 +47,8 @@ func (s Shape) Check() error {
 		return Errorf(Invalid, "there is no target column: name one with --target")
 	case len(s.Inputs) > MaxInputs || len(s.Targets) > MaxTargets:
 		return Errorf(Limit, "%d inputs and %d targets are past the limits of %d and %d: choose fewer with --inputs and --target", len(s.Inputs), len(s.Targets), MaxInputs, MaxTargets)
+	case len(strings.Join(s.Missing, ",")) > MaxName:
+		return Errorf(Limit, "the --missing values are together longer than the limit of %d bytes", MaxName)
 	case s.Horizon < 0 || s.Horizon > MaxHorizon:
 		return Errorf(Invalid, "the horizon is %d; use 0 to %d", s.Horizon, MaxHorizon)
 	}

@@ -40,7 +40,7 @@ func (f *shapeFlags) bindInputs(command *cobra.Command) {
 
 // shape applies the flags and their defaults to a table, and says what it took.
 func (a *app) shape(f shapeFlags, table *dataset.Table) (api.Shape, error) {
-	shape := api.Shape{Horizon: f.horizon}
+	shape := api.Shape{Horizon: f.horizon, Missing: table.Missing()}
 	var err error
 	if len(f.inputs) == 0 && len(table.Columns) > api.MaxInputs+1 && table.IsWide() {
 		return shape, fmt.Errorf("the data has %d columns and few rows, as if time ran along each row: transpose it, so that each step has a row", len(table.Columns))
@@ -95,10 +95,4 @@ func chooseColumns(table *dataset.Table, lists []string) (names []string, err er
 		return nil, errors.New("the data has no numeric column: `lightloop inspect` shows how it was read, and --target chooses a column anyway")
 	}
 	return names, nil
-}
-
-// selectColumns has the table read the named columns. Those after the first required ones may be
-// absent: it returns the names that it found.
-func selectColumns(table *dataset.Table, names []string, required int) ([]string, error) {
-	return table.SelectNamed(names, required)
 }

@@ -35,6 +35,7 @@ func (a *app) evaluate(ctx context.Context, name string, paths []string, reading
 	if len(info.Classes) > 0 {
 		return a.evaluateClasses(ctx, c, info, paths)
 	}
+	reading = reading.WithMissing(info.Missing)
 	table, err := a.open(paths[0], reading)
 	if err != nil {
 		return err

@@ -59,7 +59,7 @@ func (a *app) forecast(ctx context.Context, request api.Forecast, path string, r
 	if err != nil {
 		return err
 	}
-	table, err := a.open(path, reading)
+	table, err := a.open(path, reading.WithMissing(info.Missing))
 	if err != nil {
 		return err
 	}

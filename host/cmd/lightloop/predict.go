@@ -40,7 +40,7 @@ func (a *app) predict(ctx context.Context, name, path string, coverage float64, 
 	if len(info.Classes) > 0 {
 		return a.predictClasses(ctx, c, info, path)
 	}
-	table, err := a.open(path, reading)
+	table, err := a.open(path, reading.WithMissing(info.Missing))
 	if err != nil {
 		return err
 	}

@@ -56,11 +56,7 @@ func (a *app) states(ctx context.Context, f statesFlags, path string) error {
 	if err != nil {
 		return err
 	}
-	table, err := a.open(path, f.reading)
-	if err != nil {
-		return err
-	}
-	c, inputs, err := a.stateInputs(ctx, f, table)
+	c, table, inputs, err := a.stateInputs(ctx, f, path)
 	if err != nil {
 		return err
 	}
@@ -88,18 +84,23 @@ func (a *app) states(ctx context.Context, f statesFlags, path string) error {
 	return a.print(out)
 }
 
-func (a *app) stateInputs(ctx context.Context, f statesFlags, table *dataset.Table) (c *client.Client, inputs []string, err error) {
+func (a *app) stateInputs(ctx context.Context, f statesFlags, path string) (c *client.Client, table *dataset.Table, inputs []string, err error) {
+	var info api.ModelInfo
 	if f.model != "" {
-		var info api.ModelInfo
 		c, info, err = a.connectTo(ctx, f.model)
-		inputs = info.Inputs
-	} else if inputs, err = chooseColumns(table, f.shape.inputs); err == nil {
+	} else {
 		c, err = a.connect(ctx)
 	}
 	if err == nil {
-		_, err = selectColumns(table, inputs, len(inputs))
+		table, err = a.open(path, f.reading.WithMissing(info.Missing))
 	}
-	return c, inputs, err
+	if inputs = info.Inputs; err == nil && f.model == "" {
+		inputs, err = chooseColumns(table, f.shape.inputs)
+	}
+	if err == nil {
+		_, err = table.SelectNamed(inputs, len(inputs))
+	}
+	return c, table, inputs, err
 }
 
 // stateFile is created by the first answer, which tells its width.

@@ -113,7 +113,7 @@ func (a *app) stream(ctx context.Context, f streamFlags) error {
 		return errors.New("the model classifies whole sequences: give those to `lightloop predict`")
 	}
 	f.reading.OnBadRow = func(err error) { a.note("note: %v; taken as missing", err) }
-	table, err := interruptible(ctx, func() (*dataset.Table, error) { return dataset.Open("-", f.reading) })
+	table, err := interruptible(ctx, func() (*dataset.Table, error) { return dataset.Open("-", f.reading.WithMissing(info.Missing)) })
 	if err != nil {
 		return err
 	}
@@ -159,7 +159,7 @@ func (a *app) newShape(f streamFlags, table *dataset.Table) (api.Shape, error) {
 	if err != nil {
 		return api.Shape{}, err
 	}
-	shape := api.Shape{Targets: targets, Horizon: f.shape.horizon, Inputs: slices.DeleteFunc(inputs, func(name string) bool {
+	shape := api.Shape{Targets: targets, Horizon: f.shape.horizon, Missing: table.Missing(), Inputs: slices.DeleteFunc(inputs, func(name string) bool {
 		return strings.EqualFold(name, f.lateRow) || slices.Contains(targets, name)
 	})}
 	a.note("target: %s at horizon %d; inputs: %s", strings.Join(targets, ", "), shape.Horizon, strings.Join(shape.Inputs, ", "))

@@ -104,6 +104,7 @@ func refitCommand(a *app) *cobra.Command {
 			if len(info.Classes) > 0 {
 				return a.fitClasses(ctx, c, api.TrainClasses{Name: info.Name, Refit: true, Tune: api.TuneOff}, args[1:])
 			}
+			reading = reading.WithMissing(info.Missing)
 			table, err := a.open(args[1], reading)
 			if err != nil {
 				return err

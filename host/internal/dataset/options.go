@@ -34,6 +34,12 @@ type Options struct {
 	sheet     string
 }
 
+// WithMissing returns the options with further spellings of a missing value.
+func (o Options) WithMissing(values []string) Options {
+	o.Missing = slices.Concat(o.Missing, values)
+	return o
+}
+
 // Flags binds the options to a command's flags.
 func (o *Options) Flags(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&o.Missing, "missing", nil, "a `value` that stands for a missing one, such as -200, or \"blank\" for blank lines")

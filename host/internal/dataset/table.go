@@ -86,6 +86,9 @@ func (t *Table) open() error {
 	return t.survey()
 }
 
+// Missing returns the user's own spellings of a missing value.
+func (t *Table) Missing() []string { return t.opts.Missing }
+
 // HasTime reports whether the rows carry times.
 func (t *Table) HasTime() bool { return t.time.present }
 
