@@ -35,6 +35,14 @@ bias = { vpi = 17500 }
 	labRows = 2400
 )
 
+// effort is less under -short, which the emulators and the race detector use.
+func effort(full, short int) int {
+	if testing.Short() {
+		return short
+	}
+	return full
+}
+
 // newLaboratory trains the model "m" on Hénon's map, which no linear model predicts.
 func newLaboratory(t *testing.T) laboratory {
 	l := laboratory{T: t, state: t.TempDir()}
@@ -137,7 +145,7 @@ func TestNoWrongAnswerGoesUnflaggedWhileTheLaserIsOff(t *testing.T) {
 	for _, c := range []struct {
 		at    float64
 		chunk int
-	}{{1.3, labRows}, {1.3, 1}, {0, labRows}} {
+	}{{1.3, labRows}, {1.3, 1}, {0, labRows}}[:effort(3, 1)] {
 		fault := fmt.Sprintf("fault = [{ kind = 'laser_off', at = %g, lasts = 1.2 }]", c.at)
 		host := l.open(labBench+labDrift+fault, agent.Options{})
 		passes, err := l.predict(host, 4, c.chunk)
@@ -176,12 +184,13 @@ func TestTrainingAndAStreamTogetherDoNotStarveTheLock(t *testing.T) {
 	usual := l.usual()
 	a := l.start(labBench+labDrift, agent.Options{})
 	trainer, streamer := l.join(a), l.join(a)
+	seconds := effort(15, 2)
 	var both errgroup.Group
-	both.Go(func() error { return l.train(trainer, api.Train{}, slices.Repeat(l.series, 15)) })
+	both.Go(func() error { return l.train(trainer, api.Train{}, slices.Repeat(l.series, seconds)) })
 	passes, err := l.predict(streamer, 2, 1)
 	l.must(errors.Join(err, both.Wait()))
 	lock := l.lock(streamer)
-	if !(passes[1].rms < 1.15*usual.rms) || passes[0].lost+passes[1].lost > 0 || lock.Seconds < 15 || lock.Residual > 5e-5 || lock.ProbeShare > 0.03 {
+	if !(passes[1].rms < 1.15*usual.rms) || passes[0].lost+passes[1].lost > 0 || lock.Seconds < float64(seconds) || lock.Residual > 5e-5 || lock.ProbeShare > 0.03 {
 		t.Errorf("%+v, usually %+v; %+v", passes, usual, lock)
 	}
 }
@@ -189,7 +198,7 @@ func TestTrainingAndAStreamTogetherDoNotStarveTheLock(t *testing.T) {
 func TestTheCanaryPassesABenchThatCalibrationMakesAlike(t *testing.T) {
 	l := newLaboratory(t)
 	usual := l.usual()
-	for seed := range uint64(20) {
+	for seed := range uint64(effort(20, 2)) {
 		other := strings.NewReplacer("35000", "35350", "0.31", "2.2", "58982", "50000", "latency = 4", "latency = 7").Replace(labBench)
 		passes, err := l.predict(l.open(other+labDrift, agent.Options{Seed: seed}), 1, labRows)
 		if err != nil || !(passes[0].rms < 1.3*usual.rms) {

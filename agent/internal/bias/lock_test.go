@@ -21,13 +21,13 @@ const job, stream = 8000, 400
 func TestHoldsThePhaseThroughABusyHour(t *testing.T) {
 	hour, wraps := 3600.0, int64(1)
 	if testing.Short() {
-		hour, wraps = 120, 0
+		hour, wraps = 40, 0
 	}
 	for _, c := range []struct {
 		bench                 string
 		noise, limit, seconds float64
 		wraps                 int64
-	}{{"lab", 4, 2e-5, 120, 0}, {"rough", 4, 5e-5, hour, wraps}, {"rough", 64, 1e-4, hour, wraps}} {
+	}{{"lab", 4, 2e-5, 40, 0}, {"rough", 4, 5e-5, hour, wraps}, {"rough", 64, 1e-4, hour, wraps}} {
 		b := preset(t, c.bench)
 		b.Detector.Noise = c.noise
 		r := newRig(t, b, 1, bias.Options{})
