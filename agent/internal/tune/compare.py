@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Scores `lightloop train` on real series beside a tuned ReservoirPy, and prints a Markdown table.
 
-Usage: compare.py LIGHTLOOP DATA_FOLDER, with reservoirpy and numpy importable.
+Usage: compare.py LIGHTLOOP FILE[:TARGET]..., with reservoirpy and numpy importable. A file is
+comma-separated with a header, or a .txt of one column. The target is the last column unless named.
 
 Both predict one row ahead from the same columns and are tested on the same last fifth. ReservoirPy
 gets 400 units and 30 random trials, chosen on the last quarter of the training rows, both with and
@@ -22,18 +23,14 @@ from reservoirpy.nodes import Reservoir
 
 Floats = NDArray[np.float64]
 
-SERIES = {
-    "monthly-sunspots.csv": "Sunspots",
-    "nyc_taxi.csv": "value",
-    "machine_temperature_system_failure.csv": "value",
-    "beijing_pm25.csv": "pm2.5",
-    "santafe_laser.txt": "1",
-}
 UNITS, TRIALS, WARMUP = 400, 30, 100
 PENALTIES = 10.0 ** np.arange(-11, 1)  # for each row
 
 
 def lightloop(program: str, path: Path, target: str) -> dict[str, Any]:
+    if not target:
+        with path.open(newline="") as file:
+            target = str(len(next(csv.reader(file))))
     with tempfile.TemporaryDirectory() as home:
         command = [program, "train", str(path), "--target", target, "--name", "m", "--json"]
         done = subprocess.run(command, env=os.environ | {"LIGHTLOOP_HOME": home}, capture_output=True, check=True)
@@ -58,7 +55,7 @@ def filled(values: Floats) -> Floats:
 def ridge_errors(features: Floats, target: Floats, split: int, end: int) -> Floats:
     """Gives the NMSE on the rows from split to end of a fit to the earlier ones, for each penalty."""
     known = np.flatnonzero(~np.isnan(target[:end]))
-    fit, test = known[(known >= WARMUP) & (known < split)], known[known >= split]
+    fit, test = known[(known >= min(WARMUP, split // 10)) & (known < split)], known[known >= split]
     mean, level = features[fit].mean(axis=0), target[fit].mean()
     centred = features[fit] - mean
     spectrum, basis = np.linalg.eigh(centred.T @ centred)
@@ -85,10 +82,11 @@ def reservoirpy(inputs: Floats, target: Floats, seen: int) -> float:
     return float(min(test for _, test in best.values()))
 
 
-def main(program: str, folder: str) -> None:
+def main(program: str, series: list[str]) -> None:
     print("| Series | Last value | Ridge on lags | ReservoirPy | Lightloop | Over the best other |\n|---|---|---|---|---|---|")
-    for name, column in SERIES.items():
-        path = Path(folder, "series", name)
+    for each in series:
+        name, _, column = each.partition(":")
+        path = Path(name)
         result = lightloop(program, path, column)
         score, columns = result["scores"][0], result["model"]["inputs"]
         values = read(path, columns)
@@ -102,6 +100,6 @@ def main(program: str, folder: str) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3:
+    if len(sys.argv) < 3:
         sys.exit(__doc__)
-    main(*sys.argv[1:])
+    main(sys.argv[1], sys.argv[2:])
