@@ -28,6 +28,14 @@ const heaviest, lightest = 1, -11
 // a sixteenth of the gain; if the series changes and it turns to noise, that saves nearly half the harm.
 const hedge = 0.25
 
+// reach is how far the correction may go, in the linear part's worst errors.
+func (c Choice) reach() float64 {
+	if c.Reservoir && c.hedged < hedge/10 {
+		return 2
+	}
+	return 1
+}
+
 // Choose picks a target's readout on later rows than those fitted. The candidates are the last
 // value, the ridge on lags and the ridge with the states, and each must clearly beat the simpler ones.
 func Choose(m *Model, e Evidence, target int, statesOnly bool) Choice {

@@ -204,6 +204,7 @@ func (t *trainer) fit(ctx context.Context, d Data) (err error) {
 }
 
 // Limit bounds each correction by the linear part's worst error on d: no larger one was ever needed.
+// A correction that removes nearly all of the error has earned twice that.
 func Limit(ctx context.Context, m *Model, d Data) error {
 	encoder, width := NewEncoder(m), len(d.Columns())
 	columns, grids := d.TargetColumns(), m.targetGrids()
@@ -219,7 +220,7 @@ func Limit(ctx context.Context, m *Model, d Data) error {
 			readout := &m.Readouts[target]
 			for r, flag := range f.Flags {
 				if code := grids[target].Code(b.Ahead[r*width+column]); flag&^api.Missing == 0 && math.Abs(code) <= math.MaxInt16 {
-					readout.Limit = max(readout.Limit, math.Abs(code-readout.Linear.apply(f, r)))
+					readout.Limit = max(readout.Limit, readout.Choice.reach()*math.Abs(code-readout.Linear.apply(f, r)))
 				}
 			}
 		}

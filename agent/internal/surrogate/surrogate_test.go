@@ -52,7 +52,7 @@ func TestGradientMatchesFiniteDifferences(t *testing.T) {
 		"short delay, filtered": {filtered, leaky},
 		"long delay, two lanes": {design(t, 101, 230, 1, 0.8, 0.3), leaky},
 	} {
-		trainer := NewTrainer(c.design, c.bench, 1)
+		trainer := Narrow.NewTrainer(c.design, c.bench, 1)
 		for _, l := range trainer.lanes {
 			l.onStates = 1e-4
 		}
@@ -101,7 +101,7 @@ func TestLoopAndRoundTripKeepToTheDesign(t *testing.T) {
 	for _, centred := range []bool{true, false} {
 		d := design(t, 23, 17, 1, 0.5, 0.2)
 		d.Centred = centred
-		trainer := NewTrainer(d, bench, 1)
+		trainer := Narrow.NewTrainer(d, bench, 1)
 		states := trainer.loop.forward(trainer.params, inputs, jitter{})
 		want, again := definition(d, bench, inputs), definition(trainer.Design(), bench, inputs)
 		for k := len(want) - d.Nodes; k < len(want); k++ {
@@ -120,7 +120,7 @@ func TestTrainingLearnsAndRepeats(t *testing.T) {
 	rows := products(300, 1)
 	var designs []reservoir.Design
 	for range 2 {
-		trainer := NewTrainer(design(t, 16, 17, 1, 1), clean, 1)
+		trainer := Narrow.NewTrainer(design(t, 16, 17, 1, 1), clean, 1)
 		miss := func() float64 {
 			trainer.gradient(trainer.draw(rows), jitter{})
 			misses := trainer.lanes[0].misses
@@ -143,7 +143,7 @@ func TestTrainingLearnsAndRepeats(t *testing.T) {
 func BenchmarkStep(b *testing.B) {
 	rows := products(1200, 1)
 	rows.Lags = 32
-	trainer := NewTrainer(design(b, 400, 404, 1, 1), clean, 1)
+	trainer := Narrow.NewTrainer(design(b, 400, 404, 1, 1), clean, 1)
 	for b.Loop() {
 		trainer.Step(rows, 1)
 	}

@@ -28,11 +28,9 @@ func (r Rows) Head(n int) Rows {
 }
 
 const (
-	laneNodes = 100  // at most, in one lane
-	batchRows = 1000 // at most, in one step
-	settling  = 80   // rows run before a batch
-	lagLimit  = 48   // columns of lagged inputs, beyond one row
-	averaging = 0.2  // the newest step's share
+	settling  = 80  // rows run before a batch
+	lagLimit  = 48  // columns of lagged inputs, beyond one row
+	averaging = 0.2 // the newest step's share
 
 	// Each step sees a slightly different bench, so that the design does not lean on the
 	// calibration's last digits. These are rms.
@@ -40,20 +38,9 @@ const (
 	phaseJitter = 2e-3 // radians
 )
 
-// Lanes is how many parts of a reservoir are trained, each with a readout of its own. Small
-// readouts cost less and overfit less, and the real one then has several opinions to weigh.
-// With a delay of nodes + Lanes and one tap, the lanes are independent shift registers.
-func Lanes(nodes int) int { return (nodes + laneNodes - 1) / laneNodes }
-
-// StepCost estimates the time of a step, where 1 is that of 400 nodes with one input and one tap.
-func StepCost(d reservoir.Design, b Bench) float64 {
-	const fixed = 300 // The lanes cost as much as this many passes over the samples.
-	passes := 3*(len(d.Taps)-1) + 2*(len(b.Response)-1) + 4*(d.Channels()-1)
-	return float64(d.Nodes*(fixed+passes)) / (reservoir.DefaultNodes * fixed)
-}
-
 // Trainer improves one design.
 type Trainer struct {
+	method  Method
 	start   reservoir.Design
 	random  *rand.Rand
 	loop    *loop
@@ -66,13 +53,13 @@ type Trainer struct {
 }
 
 // NewTrainer starts from a design whose mask is drawn.
-func NewTrainer(d reservoir.Design, b Bench, seed uint64) *Trainer {
-	t := &Trainer{start: d, random: rand.New(rand.NewPCG(seed, 3)), params: paramsOf(d, b), grad: newParams(d)}
+func (m Method) NewTrainer(d reservoir.Design, b Bench, seed uint64) *Trainer {
+	t := &Trainer{method: m, start: d, random: rand.New(rand.NewPCG(seed, 3)), params: paramsOf(d, b), grad: newParams(d)}
 	t.average = newParams(d)
 	copy(t.average.all, t.params.all)
 	t.adam = adam{mean: newParams(d), square: newParams(d)}
 	t.loop = newLoop(d, b, t.random)
-	count := Lanes(d.Nodes)
+	count := m.Lanes(d.Nodes)
 	for i := range count {
 		width := (d.Nodes - i + count - 1) / count
 		t.lanes = append(t.lanes, &lane{first: i, count: count, width: width, onStates: minPenalty, onLags: 1e-3})
@@ -95,7 +82,7 @@ func (t *Trainer) Step(rows Rows, pace float64) {
 		return
 	}
 	for _, l := range t.lanes {
-		l.adapt(b.total)
+		l.adapt(t.credit(b))
 	}
 	t.adam.step(t.params, t.grad, pace, b.total)
 	kernel.Blend(t.average.all, 1-averaging, averaging, t.params.all)
@@ -109,6 +96,8 @@ type batch struct {
 	total  int           // the rows from which it was drawn
 }
 
+func (t *Trainer) credit(b batch) int { return min(b.total, t.method.creditRows) }
+
 func (t *Trainer) draw(r Rows) batch {
 	var b batch
 	first := 0
@@ -120,7 +109,7 @@ func (t *Trainer) draw(r Rows) batch {
 		}
 	}
 	span := len(r.Target) - first
-	size := min(span, batchRows)
+	size := min(span, t.method.batchRows)
 	// Stretches that overhang an end are moved in, so the rows there are not neglected.
 	from := first + min(max(t.random.IntN(span+size/2+1)-size*3/4, 0), span-size)
 	start := max(from-settling, 0)
@@ -160,7 +149,7 @@ func (t *Trainer) gradient(b batch, j jitter) (loss float64) {
 	for core := range min(runtime.NumCPU(), len(t.lanes)) {
 		wg.Go(func() {
 			for i := core; i < len(t.lanes); i += runtime.NumCPU() {
-				losses[i] = t.lanes[i].evaluate(b.total)
+				losses[i] = t.lanes[i].evaluate(t.credit(b))
 			}
 		})
 	}

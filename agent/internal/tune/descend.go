@@ -65,6 +65,8 @@ func (t *tuner) descend(ctx context.Context) error {
 	return c.finish(ctx, best, last*reached/checks)
 }
 
+func (c *course) method() surrogate.Method { return surrogate.MethodFor(c.data.Rows) }
+
 // unheld is how many rows come before the held folds.
 func (c *course) unheld() int { return series.Unjudged(&c.model, c.end, heldFolds) }
 
@@ -73,20 +75,17 @@ func (c *course) unheld() int { return series.Unjudged(&c.model, c.end, heldFold
 func (c *course) steps() (stride, last int) {
 	const usualSteps = 2000 // in the longest last descent
 	rows := c.data.Rows - c.model.Warmup
-	affordable := int(usualSteps / max(surrogate.StepCost(c.best, c.bench), 1))
+	affordable := int(usualSteps / max(c.method().StepCost(c.best, c.bench), 1))
 	stride = min(rows/50, 20+rows/500, affordable/50)
 	last = min(rows/4, 400+rows/20, affordable)
 	return max(stride, 5), last
 }
 
-// blank is independent shift registers that are nearly linear and nearly silent, so that all of
-// their structure is learned. That finds exact products of distant inputs, which random masks blur.
+// blank is independent shift registers with nothing in them yet.
 func (c *course) blank() (reservoir.Design, error) {
 	d := reservoir.Default(c.best.Nodes)
-	d.Delay, d.Lags, d.Input = delayOf(d.Nodes, surrogate.Lanes(d.Nodes)), c.best.Lags, c.best.Input
-	d.Gain, d.Phase, d.InputScale, d.NodeBias = 0.95, 0.7, 0.015, 0.05
-	d.Pattern, d.Filtered = reservoir.Uniform, true
-	return equalised(d, c.bench.Response).Draw(len(c.data.Inputs), c.Seed)
+	d.Delay, d.Lags, d.Input = delayOf(d.Nodes, c.method().Lanes(d.Nodes)), c.best.Lags, c.best.Input
+	return equalised(c.method().Blank(d), c.bench.Response).Draw(len(c.data.Inputs), c.Seed)
 }
 
 // train descends from a design on the rows before the held folds, and offers it at each check.
@@ -96,7 +95,7 @@ func (c *course) train(ctx context.Context, start reservoir.Design, stride int, 
 		return err
 	}
 	rows = rows.Head(c.unheld())
-	trainer := surrogate.NewTrainer(start, c.bench, c.Seed)
+	trainer := c.method().NewTrainer(start, c.bench, c.Seed)
 	least, bestCheck, near := math.Inf(1), 0, 0.0
 	for check := 1; check <= min(checks, bestCheck+patience); check++ {
 		if err := c.step(ctx, trainer, rows, stride, false); err != nil {
@@ -122,7 +121,7 @@ func (c *course) finish(ctx context.Context, winner trial, steps int) error {
 	if err != nil {
 		return err
 	}
-	trainer := surrogate.NewTrainer(winner.design, c.bench, c.Seed+1)
+	trainer := c.method().NewTrainer(winner.design, c.bench, c.Seed+1)
 	if err := c.step(ctx, trainer, rows, steps, true); err != nil {
 		return err
 	}

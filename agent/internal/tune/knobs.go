@@ -72,7 +72,7 @@ func (t *tuner) designOf(k knobs) (reservoir.Design, error) {
 	d.Gain = kept / math.Sin(2*d.Phase)
 	d.InputScale = logRange(k[knobInputScale], 0.04, 1) * math.Sqrt(1-kept*kept) // The knob sets a node's swing.
 	d.NodeBias = logRange(k[knobNodeBias], 0.01, 0.8)
-	d.Delay = pick(k[knobDelay], delayOf(nodes, 0), delayOf(nodes, 1), delayOf(nodes, surrogate.Lanes(nodes)), d.Delay)
+	d.Delay = pick(k[knobDelay], delayOf(nodes, 0), delayOf(nodes, 1), delayOf(nodes, surrogate.Narrow.Lanes(nodes)), d.Delay)
 	d.Pattern = pick(k[knobPattern], reservoir.Uniform, reservoir.Binary, reservoir.Banded)
 	d.Input = pick(k[knobTransform], reservoir.ZScore, reservoir.Root)
 	if smoothing := 2*k[knobSmoothing] - 1; smoothing > 0 {
