@@ -8,8 +8,10 @@ formatters:
   enable: [gofmt]
 linters:
   default: standard
-  enable: [depguard, errorlint, gocritic, misspell, revive, unconvert, unparam]
+  enable: [depguard, errorlint, forbidigo, gocritic, misspell, revive, unconvert, unparam]
   settings:
+    forbidigo:
+      forbid: [{ pattern: '^[tbf]\.Skip', msg: put a test that needs more behind a build tag }]
     misspell:
       locale: UK
       mode: restricted
@@ -46,6 +48,9 @@ linters:
         below-model:
           files: ["**/agent/internal/{forecast,online,classify,tune,surrogate,series,readout,cochlea,reservoir,bias,fabric,board,regs,kernel}/**", "!$test"]
           deny: [{ pkg: github.com/lightloop/lightloop/agent/internal/model, desc: imports run downwards }]
+        below-forecast:
+          files: ["**/agent/internal/{online,classify,tune,surrogate,series,readout,cochlea,reservoir,bias,fabric,board,regs,kernel}/**", "!$test"]
+          deny: [{ pkg: github.com/lightloop/lightloop/agent/internal/forecast, desc: imports run downwards }]
         below-online:
           files: ["**/agent/internal/{classify,tune,surrogate,series,readout,cochlea,reservoir,bias,fabric,board,regs,kernel}/**", "!$test"]
           deny: [{ pkg: github.com/lightloop/lightloop/agent/internal/online, desc: imports run downwards }]

@@ -81,7 +81,7 @@ var pastLimits = map[string]pusher{
 			return err
 		})
 	},
-	"learners": func(ctx context.Context, t *testing.T, _ daemon, c *client.Client) error {
+	"learners": func(ctx context.Context, _ *testing.T, _ daemon, c *client.Client) error {
 		blank := &api.Blank{Shape: training("", 0).Shape, Plan: api.Plan{Nodes: 1000}}
 		return until(api.MaxJobs, func(int) error {
 			job, err := c.Open(ctx, "stream", api.Stream{Learn: true, New: blank})
