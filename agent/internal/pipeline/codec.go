@@ -20,9 +20,10 @@ import (
 type codec struct {
 	Config
 	shape   api.Shape
-	names   []string // of a row's values, in the order of a row that has no names
-	classes []string // if the last of them is a label
-	fields  []string // of an answer
+	names   []string  // of a row's values, in the order of a row that has no names
+	classes []string  // if the last of them is a label
+	fields  []string  // of an answer
+	codes   []float64 // those of the shape's spellings of a missing value that are numbers
 }
 
 // row is the model's columns. Values is nil for a message that holds no row.
@@ -39,6 +40,11 @@ func newCodec(config Config, shape api.Shape) (*codec, error) {
 	}
 	if c.Sequence != "" {
 		c.fields = append(c.fields, "sequence")
+	}
+	for _, code := range shape.Missing {
+		if v, err := number(strings.Replace(code, ",", ".", 1)); err == nil {
+			c.codes = append(c.codes, v)
+		}
 	}
 	label, classes := api.RowClasses(shape.Targets)
 	switch {
@@ -67,6 +73,7 @@ func (c *codec) read(payload []byte, header *[]string) (r row, err error) {
 		}
 	case c.Format == formatMsgpack:
 		value, err = readMsgpack(payload)
+	case c.isMissing(string(payload)):
 	default:
 		if value, err = number(string(payload)); err != nil {
 			value = nil
@@ -151,10 +158,14 @@ func (c *codec) pick(cells map[string]any) (r row, err error) {
 	}
 	values := make([]float64, len(c.names))
 	for i, name := range c.names {
+		cell := cells[name]
+		if c.isMissing(cell) {
+			cell = nil
+		}
 		if c.classes != nil && i == len(c.shape.Inputs) {
-			values, err = c.appendClass(values[:i], cells[name])
+			values, err = c.appendClass(values[:i], cell)
 		} else {
-			values[i], err = number(cells[name])
+			values[i], err = number(cell)
 		}
 		if err != nil {
 			return r, fmt.Errorf("%q: %w", name, err)
@@ -169,6 +180,19 @@ func (c *codec) pick(cells map[string]any) (r row, err error) {
 	}
 	r.values = values
 	return r, nil
+}
+
+// isMissing knows the model's own codes: a number by its value, and a word in either case.
+func (c *codec) isMissing(cell any) bool {
+	if len(c.shape.Missing) == 0 {
+		return false
+	}
+	if v, err := number(cell); err == nil {
+		_, narrow := cell.(float32) // which cannot hold a code such as -999.9 exactly
+		return slices.ContainsFunc(c.codes, func(code float64) bool { return code == v || narrow && float32(code) == float32(v) })
+	}
+	text, _ := cell.(string)
+	return slices.ContainsFunc(c.shape.Missing, func(code string) bool { return strings.EqualFold(strings.TrimSpace(code), strings.TrimSpace(text)) })
 }
 
 func (c *codec) appendClass(values []float64, cell any) ([]float64, error) {

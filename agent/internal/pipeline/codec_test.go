@@ -14,6 +14,7 @@ import (
 var (
 	numbers = api.Shape{Inputs: []string{"a", "b"}, Targets: []string{"y"}}
 	single  = api.Shape{Inputs: []string{"a"}, Targets: []string{"a"}, Horizon: 1}
+	coded   = api.Shape{Inputs: []string{"a"}, Targets: []string{"y"}, Missing: []string{"-200", "-999,9", "ERR"}}
 	classes = api.Shape{Inputs: []string{"a"}, Targets: api.ClassTargets("state", []string{"ok", "2"})}
 
 	inJSON    = Config{Format: formatJSON}
@@ -50,6 +51,13 @@ var payloads = []struct {
 	{inMsgpack, single, "21.5", "more than one value"}, // text, whose first byte is the number 50
 	{inMsgpack, single, "\xdd\xff\xff\xff\xff", "is not msgpack"},
 	{inCSV, numbers, "1, \"2\",\r\n", "[1 2 NaN]"},
+	{inJSON, coded, `{"a": -200.0, "y": 200}`, "[NaN 200]"},
+	{inJSON, coded, `[1, "err"]`, "[1 NaN]"},
+	{inJSON, coded, `["other"]`, "is not a number"},
+	{inNumber, coded, "ERR\n", "[NaN NaN]"},
+	{inMsgpack, coded, "\xca\xc4\x79\xf9\x9a", "[NaN NaN]"},
+	{inCSV, coded, "-999.9,ERR\n", "[NaN NaN]"},
+	{inCSV, numbers, "-200,1\n", "[-200 1 NaN]"},
 	{inCSV, numbers, "1;2\n", "1 values and no names"},
 }
 
@@ -110,7 +118,7 @@ func FuzzPayload(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, first, second []byte) {
 		for _, config := range []Config{inJSON, inMsgpack, inCSV, numbered} {
-			for _, shape := range []api.Shape{numbers, single, classes} {
+			for _, shape := range []api.Shape{numbers, single, coded, classes} {
 				c, header := codecFor(t, config, shape), []string(nil)
 				for _, payload := range [][]byte{first, second} {
 					r, err := c.read(payload, &header)
