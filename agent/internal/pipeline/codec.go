@@ -23,7 +23,8 @@ type codec struct {
 	names   []string  // of a row's values, in the order of a row that has no names
 	classes []string  // if the last of them is a label
 	fields  []string  // of an answer
-	codes   []float64 // those of the shape's spellings of a missing value that are numbers
+	codes   []float64 // numbers that stand for a missing value
+	words   []string  // and other text that does
 }
 
 // row is the model's columns. Values is nil for a message that holds no row.
@@ -41,11 +42,7 @@ func newCodec(config Config, shape api.Shape) (*codec, error) {
 	if c.Sequence != "" {
 		c.fields = append(c.fields, "sequence")
 	}
-	for _, code := range shape.Missing {
-		if v, err := number(strings.Replace(code, ",", ".", 1)); err == nil {
-			c.codes = append(c.codes, v)
-		}
-	}
+	c.addCodes(shape.Missing)
 	label, classes := api.RowClasses(shape.Targets)
 	switch {
 	case classes != nil:
@@ -182,6 +179,20 @@ func (c *codec) pick(cells map[string]any) (r row, err error) {
 	return r, nil
 }
 
+// addCodes reads them as --missing does: a comma is a decimal mark if it can be, and otherwise makes a list.
+func (c *codec) addCodes(codes []string) {
+	for _, code := range codes {
+		switch v, err := number(strings.Replace(code, ",", ".", 1)); {
+		case err == nil:
+			c.codes = append(c.codes, v)
+		case strings.Contains(code, ","):
+			c.addCodes(strings.Split(code, ","))
+		default:
+			c.words = append(c.words, strings.TrimSpace(code))
+		}
+	}
+}
+
 // isMissing knows the model's own codes: a number by its value, and a word in either case.
 func (c *codec) isMissing(cell any) bool {
 	if len(c.shape.Missing) == 0 {
@@ -192,7 +203,7 @@ func (c *codec) isMissing(cell any) bool {
 		return slices.ContainsFunc(c.codes, func(code float64) bool { return code == v || narrow && float32(code) == float32(v) })
 	}
 	text, _ := cell.(string)
-	return slices.ContainsFunc(c.shape.Missing, func(code string) bool { return strings.EqualFold(strings.TrimSpace(code), strings.TrimSpace(text)) })
+	return slices.ContainsFunc(c.words, func(code string) bool { return strings.EqualFold(code, strings.TrimSpace(text)) })
 }
 
 func (c *codec) appendClass(values []float64, cell any) ([]float64, error) {

@@ -14,7 +14,7 @@ import (
 var (
 	numbers = api.Shape{Inputs: []string{"a", "b"}, Targets: []string{"y"}}
 	single  = api.Shape{Inputs: []string{"a"}, Targets: []string{"a"}, Horizon: 1}
-	coded   = api.Shape{Inputs: []string{"a"}, Targets: []string{"y"}, Missing: []string{"-200", "-999,9", "ERR"}}
+	coded   = api.Shape{Inputs: []string{"a"}, Targets: []string{"y"}, Missing: []string{"-999,9", "-200,ERR"}}
 	classes = api.Shape{Inputs: []string{"a"}, Targets: api.ClassTargets("state", []string{"ok", "2"})}
 
 	inJSON    = Config{Format: formatJSON}
