@@ -2,10 +2,10 @@ package job
 
 import (
 	"context"
-	"encoding/binary"
 	"slices"
 
 	"github.com/lightloop/lightloop/agent/api"
+	"github.com/lightloop/lightloop/agent/internal/kernel"
 	"github.com/lightloop/lightloop/agent/internal/reservoir"
 	"github.com/lightloop/lightloop/agent/internal/series"
 )
@@ -73,14 +73,14 @@ func (o *observation) Feed(ctx context.Context, chunk api.Chunk) (api.Answers, e
 	}
 	o.rows, o.states = chunk.Rows.Values(o.rows), o.states[:0]
 	flags := make([]api.Flag, 0, rows)
-	err = o.stream.Run(ctx, o.drive(o.rows), func(b reservoir.Block) (err error) {
+	err = o.stream.Run(ctx, o.drive(o.rows), func(b reservoir.Block) error {
 		flag := api.LockLost
 		if b.Locked {
 			flag = 0
 		}
 		flags = append(flags, slices.Repeat([]api.Flag{flag}, b.Rows)...)
-		o.states, err = binary.Append(o.states, binary.LittleEndian, b.States)
-		return err
+		o.states = append(o.states, kernel.Bytes(b.States)...)
+		return nil
 	})
 	return api.Answers{Values: &api.Array{Type: "int16", Shape: []int{rows, o.design.Nodes}, Data: o.states}, Flags: flags}, err
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/lightloop/lightloop/agent/api"
+	"github.com/lightloop/lightloop/agent/internal/kernel"
 )
 
 // Spool is a job's bytes on disk, gone when it is closed or the agent dies. One goroutine uses it
@@ -57,17 +58,17 @@ func (s *Spool) Size() int64 { return s.size }
 // Read gives a range of the bytes, valid until the next read.
 func (s *Spool) Read(at int64, count int) ([]byte, error) {
 	s.buffer = slices.Grow(s.buffer[:0], count)[:count]
-	if _, err := s.file.ReadAt(s.buffer, at); err != nil {
-		return nil, fmt.Errorf("reading the spool: %w", err)
-	}
-	return s.buffer, nil
+	return s.buffer, s.read(s.buffer, at)
 }
 
 // ReadValues reads a spool of little-endian float64, from a position counted in them.
-func (s *Spool) ReadValues(dst []float64, at int64) error {
-	data, err := s.Read(8*at, 8*len(dst))
-	api.Array{Type: "float64", Data: data}.Values(dst)
-	return err
+func (s *Spool) ReadValues(dst []float64, at int64) error { return s.read(kernel.Bytes(dst), 8*at) }
+
+func (s *Spool) read(dst []byte, at int64) error {
+	if _, err := s.file.ReadAt(dst, at); err != nil {
+		return fmt.Errorf("reading the spool: %w", err)
+	}
+	return nil
 }
 
 // Close gives the space back.

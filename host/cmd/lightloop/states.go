@@ -2,11 +2,8 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"context"
-	"encoding/binary"
 	"errors"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -109,9 +106,8 @@ type stateFile struct {
 	Rows  int64  `json:"rows"`
 	Nodes int    `json:"nodes"`
 
-	path   string
-	npy    *output.NPY
-	states []int16
+	path string
+	npy  *output.NPY
 }
 
 func (s *stateFile) add(b *dataset.Batch, answers api.Answers) (err error) {
@@ -125,7 +121,5 @@ func (s *stateFile) add(b *dataset.Batch, answers api.Answers) (err error) {
 		return err
 	}
 	s.Rows += int64(b.Rows)
-	s.states = slices.Grow(s.states[:0], b.Rows*s.Nodes)[:b.Rows*s.Nodes]
-	_, err = binary.Decode(answers.Values.Data, binary.LittleEndian, s.states)
-	return cmp.Or(err, s.npy.Write(s.states))
+	return s.npy.Write(answers.Values.Data)
 }

@@ -14,7 +14,6 @@ type NPY struct {
 	file    *File
 	columns int
 	values  int64
-	buf     []byte
 }
 
 // CreateNPY starts an array of the given width at path. Defer Discard.
@@ -26,18 +25,14 @@ func CreateNPY(path string, columns int) (*NPY, error) {
 	return &NPY{file: file, columns: columns}, nil
 }
 
-// Write appends whole rows, in row-major order.
-func (n *NPY) Write(values []int16) error {
-	if len(values)%n.columns != 0 {
-		return fmt.Errorf("writing %s: %d values do not make rows of %d", n.file.path, len(values), n.columns)
-	}
-	n.buf = n.buf[:0]
-	for _, v := range values {
-		n.buf = binary.LittleEndian.AppendUint16(n.buf, uint16(v))
+// Write appends whole rows of little-endian values.
+func (n *NPY) Write(rows []byte) error {
+	if len(rows)%(2*n.columns) != 0 {
+		return fmt.Errorf("writing %s: %d bytes do not make rows of %d values", n.file.path, len(rows), n.columns)
 	}
 	offset := npyHeaderSize + 2*n.values
-	n.values += int64(len(values))
-	return n.writeAt(n.buf, offset)
+	n.values += int64(len(rows) / 2)
+	return n.writeAt(rows, offset)
 }
 
 // Commit writes the header and gives the file its name.

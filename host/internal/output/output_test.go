@@ -87,7 +87,7 @@ func TestNPYReplacesAFileOnlyWhenWhole(t *testing.T) {
 	for _, commit := range []bool{false, true} {
 		w, err := CreateNPY(path, 2)
 		check(t, err)
-		check(t, errors.Join(w.Write(want[:2]), w.Write(want[2:])))
+		check(t, errors.Join(w.Write([]byte{1, 0, 0xfe, 0xff}), w.Write([]byte{3, 0, 0, 0x80, 5, 0, 0xff, 0x7f})))
 		if commit {
 			check(t, w.Commit())
 		}
