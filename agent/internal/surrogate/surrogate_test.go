@@ -116,6 +116,22 @@ func TestLoopAndRoundTripKeepToTheDesign(t *testing.T) {
 	}
 }
 
+func TestPlentifulRowsTrainOneLaneAndEarnNoMoreCredit(t *testing.T) {
+	loss := func(m Method, rows int) float64 {
+		trainer := m.NewTrainer(design(t, 120, 121, 1, 1), clean, 1)
+		b := trainer.draw(products(300, 1))
+		b.total = rows
+		return trainer.gradient(b, jitter{}) / float64(len(trainer.lanes))
+	}
+	few, many := MethodFor(5000), MethodFor(50_000)
+	if few.Lanes(400) != 4 || many.Lanes(400) != 1 {
+		t.Errorf("400 nodes are %d lanes for few rows and %d for many", few.Lanes(400), many.Lanes(400))
+	}
+	if loss(few, 2000) == loss(few, 50_000) || loss(many, 1000) == loss(many, 2000) || loss(many, 2000) != loss(many, 50_000) {
+		t.Error("only the wide method's evidence should stop growing, and at 2000 rows")
+	}
+}
+
 func TestTrainingLearnsAndRepeats(t *testing.T) {
 	rows := products(300, 1)
 	var designs []reservoir.Design

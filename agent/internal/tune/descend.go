@@ -32,12 +32,13 @@ func (t *tuner) descend(ctx context.Context) error {
 	if err := c.findPlain(ctx); err != nil {
 		return err
 	}
-	blank, err := c.blank()
+	forBlank := surrogate.MethodFor(c.data.Rows)
+	blank, err := c.blank(forBlank)
 	if err != nil {
 		return err
 	}
-	stride, last := c.steps()
-	c.planned = 1 + 2*checks*(stride+1) + last + 1
+	descents := []descent{c.plan(c.best, surrogate.Narrow), c.plan(blank, forBlank)}
+	c.planned = 1 + checks*(descents[0].stride+descents[1].stride+2) + descents[1].last + 1
 	ranked, err := c.rank(ctx, nil, []trial{{design: t.best}})
 	if err != nil {
 		return err
@@ -46,11 +47,12 @@ func (t *tuner) descend(ctx context.Context) error {
 	untrained := min(ranked[0].choice.Charged(), c.plain.Error)
 	bar := untrained / (1 + series.LuckyRows/float64(c.end-c.unheld()))
 	var best trial
+	var won descent
 	reached := 0
-	for _, start := range []reservoir.Design{c.best, blank} {
-		err := c.train(ctx, start, stride, func(trained trial, check int) {
+	for _, d := range descents {
+		err := c.train(ctx, d, func(trained trial, check int) {
 			if charged := trained.choice.Charged(); charged < bar {
-				best, bar, reached, t.Trained = trained, charged, check, true
+				best, bar, won, reached, t.Trained = trained, charged, d, check, true
 				t.adopt(best)
 			}
 		})
@@ -61,44 +63,49 @@ func (t *tuner) descend(ctx context.Context) error {
 	if !t.Trained || bar > (1-clearGain)*untrained {
 		return nil
 	}
-	c.done = c.planned - last - 1
-	return c.finish(ctx, best, last*reached/checks)
+	steps := won.last * reached / checks
+	c.planned = c.done + steps + 1
+	return c.finish(ctx, best, won.method, steps)
 }
-
-func (c *course) method() surrogate.Method { return surrogate.MethodFor(c.data.Rows) }
 
 // unheld is how many rows come before the held folds.
 func (c *course) unheld() int { return series.Unjudged(&c.model, c.end, heldFolds) }
 
-// steps gives those between two checks, and the most in the last descent. More rows are worth
-// more steps, up to what the time affords.
-func (c *course) steps() (stride, last int) {
+// descent is how one design is trained.
+type descent struct {
+	start        reservoir.Design
+	method       surrogate.Method
+	stride, last int // the steps between two checks, and the most after the last check
+}
+
+// plan counts the steps. More rows are worth more, up to what the time affords.
+func (c *course) plan(start reservoir.Design, method surrogate.Method) descent {
 	const usualSteps = 2000 // in the longest last descent
 	rows := c.data.Rows - c.model.Warmup
-	affordable := int(usualSteps / max(c.method().StepCost(c.best, c.bench), 1))
-	stride = min(rows/50, 20+rows/500, affordable/50)
-	last = min(rows/4, 400+rows/20, affordable)
-	return max(stride, 5), last
+	affordable := int(usualSteps / max(method.StepCost(c.best, c.bench), 1))
+	stride := min(rows/50, 20+rows/500, affordable/50)
+	last := min(rows/4, 400+rows/20, affordable)
+	return descent{start, method, max(stride, 5), last}
 }
 
 // blank is independent shift registers with nothing in them yet.
-func (c *course) blank() (reservoir.Design, error) {
+func (c *course) blank(method surrogate.Method) (reservoir.Design, error) {
 	d := reservoir.Default(c.best.Nodes)
-	d.Delay, d.Lags, d.Input = delayOf(d.Nodes, c.method().Lanes(d.Nodes)), c.best.Lags, c.best.Input
-	return equalised(c.method().Blank(d), c.bench.Response).Draw(len(c.data.Inputs), c.Seed)
+	d.Delay, d.Lags, d.Input = delayOf(d.Nodes, method.Lanes(d.Nodes)), c.best.Lags, c.best.Input
+	return equalised(method.Blank(d), c.bench.Response).Draw(len(c.data.Inputs), c.Seed)
 }
 
 // train descends from a design on the rows before the held folds, and offers it at each check.
-func (c *course) train(ctx context.Context, start reservoir.Design, stride int, offer func(trained trial, check int)) error {
-	rows, err := c.rowsFor(ctx, start)
+func (c *course) train(ctx context.Context, d descent, offer func(trained trial, check int)) error {
+	rows, err := c.rowsFor(ctx, d.start)
 	if err != nil {
 		return err
 	}
 	rows = rows.Head(c.unheld())
-	trainer := c.method().NewTrainer(start, c.bench, c.Seed)
+	trainer := d.method.NewTrainer(d.start, c.bench, c.Seed)
 	least, bestCheck, near := math.Inf(1), 0, 0.0
 	for check := 1; check <= min(checks, bestCheck+patience); check++ {
-		if err := c.step(ctx, trainer, rows, stride, false); err != nil {
+		if err := c.step(ctx, trainer, rows, d.stride, false); err != nil {
 			return err
 		}
 		raced, err := c.race(ctx, []trial{{design: trainer.Design(), near: near}})
@@ -116,12 +123,12 @@ func (c *course) train(ctx context.Context, start reservoir.Design, stride int, 
 
 // finish continues on all the rows. Its score on the real loop is flattered by that, so it only
 // guards against a failure, and the winner's error stands as the estimate.
-func (c *course) finish(ctx context.Context, winner trial, steps int) error {
+func (c *course) finish(ctx context.Context, winner trial, method surrogate.Method, steps int) error {
 	rows, err := c.rowsFor(ctx, winner.design)
 	if err != nil {
 		return err
 	}
-	trainer := c.method().NewTrainer(winner.design, c.bench, c.Seed+1)
+	trainer := method.NewTrainer(winner.design, c.bench, c.Seed+1)
 	if err := c.step(ctx, trainer, rows, steps, true); err != nil {
 		return err
 	}
