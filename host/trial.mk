@@ -1,5 +1,5 @@
 # Long and rough use of the built programs. docs/benchmarks.md and docs/testing.md give the methods.
-.PHONY: trials soak fuzz bench bench-peer bench-commands
+.PHONY: trials soak fuzz bench bench-peer bench-commands bench-coverage
 
 DEBIAN += util-linux
 
@@ -28,3 +28,6 @@ bench-peer: build ## Race ReservoirPy, which PYTHON must be able to import
 
 bench-commands: build ## Time each command and the Go client at the sizes that match CELLS
 	$(TRIAL) -run '^$$' -bench 'Command|Client' -benchtime 300ms -cells '$(CELLS)'
+
+bench-coverage: build ## Measure how often the intervals hold on the public series
+	$(TRIAL) -run '^$$' -bench Coverage -benchtime 1x
