@@ -11,8 +11,8 @@ type Shape struct {
 	Inputs  []string `json:"inputs"`
 	Targets []string `json:"targets"`
 	Horizon int      `json:"horizon"`
-	// Missing are the codes, such as -200, that stood for missing values in the training files. The agent
-	// only keeps them, so that a host reads later files the same way.
+	// Missing are the codes, such as -200, that stood for missing values in the training files. Hosts
+	// and pipelines read later rows the same way; in a chunk, only NaN is missing.
 	Missing []string `json:"missing,omitempty"`
 }
 

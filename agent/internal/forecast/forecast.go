@@ -9,11 +9,9 @@ package forecast
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/lightloop/lightloop/agent/api"
-	"github.com/lightloop/lightloop/agent/internal/online"
 	"github.com/lightloop/lightloop/agent/internal/reservoir"
 	"github.com/lightloop/lightloop/agent/internal/series"
 )
@@ -63,13 +61,20 @@ type study struct {
 	columns  []int          // of the targets
 	ranges   []series.Scale // of each target, over these rows and those of training
 	origins  []int          // ascending; the last is the last row
+	own      []float64      // the model's predictions, made on each row
 	lastFlag api.Flag
 }
 
 func (s *study) target(row, t int) float64 { return s.rows[row*len(s.model.Scales)+s.columns[t]] }
 
-// Make forecasts so many steps past the end of d, which passed Check. rmse is the model's error on each target.
-func Make(ctx context.Context, loop *reservoir.Loop, m *series.Model, rmse []float64, d series.Data, steps int, coverage float64, progress func(float64)) (*api.Future, error) {
+// Record is what a model's training left to know of it.
+type Record struct {
+	RMSE   []float64 // held out, for each target
+	Canary series.Canary
+}
+
+// Make forecasts so many steps past the end of d, which passed Check.
+func Make(ctx context.Context, loop *reservoir.Loop, m *series.Model, known Record, d series.Data, steps int, coverage float64, progress func(float64)) (*api.Future, error) {
 	s, err := newStudy(ctx, m, d, steps)
 	if err != nil {
 		return nil, err
@@ -79,21 +84,20 @@ func Make(ctx context.Context, loop *reservoir.Loop, m *series.Model, rmse []flo
 		return nil, errNeedsInputs(m.Shape, steps, "give at least %d rows, so that each step can have a readout of its own", s.directNeeds())
 	}
 	s.chooseOrigins(direct)
-	paths := map[string][][]float64{}
-	recursive, err := s.run(ctx, loop, direct, progress)
-	if err != nil {
+	var recursive, stepwise trial
+	if recursive.paths, err = s.run(ctx, loop, direct, progress); err != nil {
 		return nil, err
 	}
-	if recursive != nil {
-		paths[api.Recursive] = recursive
+	if known.Canary.Ends(s.rows, m) {
+		recursive.flattery = s.flattery(known.RMSE, d.Rows/5)
 	}
 	// Direct readouts see only clipped inputs, while the model's linear part sees them whole.
-	if direct != nil && (recursive == nil || s.lastFlag&api.Clipped == 0) {
-		if paths[api.Direct], err = direct.paths(); err != nil && recursive == nil {
+	if direct != nil && (recursive.paths == nil || s.lastFlag&api.Clipped == 0) {
+		if stepwise.paths, err = direct.paths(); err != nil && recursive.paths == nil {
 			return nil, err
 		}
 	}
-	return s.choose(paths, rmse, coverage), nil
+	return s.choose(map[string]trial{api.Recursive: recursive, api.Direct: stepwise}, known.RMSE, coverage), nil
 }
 
 func newStudy(ctx context.Context, m *series.Model, d series.Data, steps int) (*study, error) {
@@ -141,64 +145,4 @@ func (s *study) confine(v float64, step, t int) float64 {
 	r := s.ranges[t]
 	room := (r.Most - r.Least) * min(0.1+2*float64(step)/float64(s.count), 2)
 	return min(max(v, r.Least-room), r.Most+room)
-}
-
-// misses gives the size of each known error of the paths at one step, counted from 1.
-func (s *study) misses(paths [][]float64, step, t int) (misses []float64) {
-	for i, origin := range s.origins[:len(s.origins)-1] {
-		if actual := s.target(origin+step, t); actual >= s.ranges[t].Least && actual <= s.ranges[t].Most {
-			misses = append(misses, math.Abs(actual-paths[i][(step-1)*len(s.columns)+t]))
-		}
-	}
-	return misses
-}
-
-// nmse is over all origins, steps and targets, against each target's variance in training. It is 0 without origins.
-func (s *study) nmse(paths [][]float64) float64 {
-	var squares, count float64
-	for t, column := range s.columns {
-		deviation := max(s.model.Scales[column].Deviation, s.ranges[t].Grid().Step)
-		for step := 1; step <= s.steps; step++ {
-			for _, miss := range s.misses(paths, step, t) {
-				squares, count = squares+(miss/deviation)*(miss/deviation), count+1
-			}
-		}
-	}
-	return squares / max(count, 1)
-}
-
-// choose takes each method's path from each origin.
-func (s *study) choose(paths map[string][][]float64, rmse []float64, coverage float64) *api.Future {
-	future := &api.Future{Flag: s.lastFlag, Origins: len(s.origins) - 1, NMSE: map[string]float64{}}
-	best := math.Inf(1)
-	for _, method := range []string{api.Recursive, api.Direct} {
-		if paths[method] == nil {
-			continue
-		}
-		nmse := s.nmse(paths[method])
-		if future.Origins > 0 {
-			future.NMSE[method] = nmse
-		}
-		if future.Method == "" || nmse < best {
-			future.Method, best = method, nmse
-		}
-	}
-	var widths []float64
-	for step := 1; step <= s.steps; step++ {
-		for t, column := range s.columns {
-			misses := s.misses(paths[future.Method], step, t)
-			slices.Sort(misses)
-			// With too few errors for the conformal rank, they are taken to be normal and to add up as in a random walk.
-			walked := rmse[t] * math.Sqrt(max(float64(step)/float64(s.model.Shape.Horizon), 1))
-			width := online.Deviations(coverage) * min(walked, math.Sqrt2*s.model.Scales[column].Deviation)
-			if rank := int(math.Ceil(coverage * float64(len(misses)+1))); rank <= len(misses) {
-				width = misses[rank-1]
-			} else if future.Guessed = true; len(misses) > 0 {
-				width = max(width, misses[len(misses)-1])
-			}
-			widths = append(widths, width)
-		}
-	}
-	future.Values, future.Widths = api.Floats(paths[future.Method][future.Origins], len(s.columns)), api.Floats(widths, len(s.columns))
-	return future
 }

@@ -17,12 +17,13 @@ func (s *study) run(ctx context.Context, loop *reservoir.Loop, direct *direct, p
 		return nil, err
 	}
 	predictor, width, targets := series.NewPredictor(s.model), len(s.model.Scales), len(s.columns)
-	own, next := make([]float64, s.count*targets), 0
+	s.own = make([]float64, s.count*targets)
+	next := 0
 	for i, origin := range s.origins {
 		progress(float64(i) / float64(len(s.origins)))
 		err := runner.Run(ctx, s.rows[next*width:(origin+1)*width], width, func(f series.Frame) error {
-			predictor.Predict(own[(next+f.First)*targets:], f)
-			predictor.Steer(own[(next+f.First)*targets:], f)
+			predictor.Predict(s.own[(next+f.First)*targets:], f)
+			predictor.Steer(s.own[(next+f.First)*targets:], f)
 			direct.take(f)
 			s.lastFlag = f.Flags[f.Rows-1]
 			return nil
@@ -34,7 +35,7 @@ func (s *study) run(ctx context.Context, loop *reservoir.Loop, direct *direct, p
 			continue
 		}
 		// The last rows up to the origin have already estimated the first steps.
-		known := own[(next-s.model.Shape.Horizon)*targets:][:min(s.model.Shape.Horizon, s.steps)*targets]
+		known := s.own[(next-s.model.Shape.Horizon)*targets:][:min(s.model.Shape.Horizon, s.steps)*targets]
 		path, err := s.recurse(ctx, runner, predictor, slices.Clone(known))
 		if err != nil {
 			return nil, err

@@ -45,7 +45,8 @@ func (f *forecasting) Finish(ctx context.Context, monitor *Monitor) (api.Result,
 	}
 	defer leave()
 	m := f.model
-	future, err := forecast.Make(ctx, f.service.Loop, m.Series, online.Errors(m.Series, m.Scores), f.data, f.request.Steps, f.request.Coverage,
+	record := forecast.Record{RMSE: online.Errors(m.Series, m.Scores), Canary: m.Canary}
+	future, err := forecast.Make(ctx, f.service.Loop, m.Series, record, f.data, f.request.Steps, f.request.Coverage,
 		func(fraction float64) { monitor.Report(api.Progress{Stage: "validating", Fraction: fraction}) })
 	if err != nil {
 		return api.Result{}, err

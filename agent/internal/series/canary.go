@@ -72,6 +72,21 @@ func (c Canary) Check(m *Model) error {
 	return nil
 }
 
+// Ends says whether rows, of all the model's columns, end as those that it was trained on did.
+func (c Canary) Ends(rows []float64, m *Model) bool {
+	inputs, width := len(m.Shape.Inputs), len(m.Scales)
+	first := len(rows)/width - len(c.Inputs)/inputs
+	if first < 0 {
+		return false
+	}
+	for i, v := range c.Inputs {
+		if math.Float64bits(v) != math.Float64bits(rows[(first+i/inputs)*width+i%inputs]) {
+			return false
+		}
+	}
+	return true
+}
+
 // sing gives the answers to the last rows, or nil if the lock did not hold.
 func (c Canary) sing(ctx context.Context, loop *reservoir.Loop, m *Model) ([]float64, error) {
 	runner, err := NewRunner(loop, m)

@@ -67,7 +67,7 @@ func (d Data) runAt(row int) (start, end int) {
 // blockValues keeps a block of rows within the cache.
 const blockValues = 1 << 13
 
-// Block is consecutive rows of one run.
+// Block is consecutive rows of one run. Its two slices may overlap, and are not to be changed.
 type Block struct {
 	First int       // its first row's place in the data
 	Fresh bool      // it starts a run
@@ -79,25 +79,28 @@ type Block struct {
 func (d Data) Walk(ctx context.Context, from, to int, visit func(Block) error) error {
 	width := len(d.Columns())
 	most := min(max(blockValues/width, 256), to-from)
-	rows, ahead := make([]float64, most*width), make([]float64, most*width)
+	values := make([]float64, (most+min(most, d.Horizon))*width)
 	for from < to {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		start, end := d.runAt(from)
 		n := min(most, to-from, end-from)
-		known := max(min(n, end-from-d.Horizon), 0)
-		b := Block{from, from == start, rows[:n*width], ahead[:n*width]}
+		// Under a short horizon, most of the rows ahead are the block's own, and only the rest are read.
+		gap := min(d.Horizon, n)
+		b := Block{from, from == start, values[:n*width], values[gap*width:][:n*width]}
 		if err := d.Source.ReadValues(b.Rows, int64(from)*int64(width)); err != nil {
 			return err
 		}
+		rest, next := values[n*width:][:gap*width], from+n+d.Horizon-gap
+		known := max(min(gap, end-next), 0)
 		if known > 0 {
-			if err := d.Source.ReadValues(b.Ahead[:known*width], int64(from+d.Horizon)*int64(width)); err != nil {
+			if err := d.Source.ReadValues(rest[:known*width], int64(next)*int64(width)); err != nil {
 				return err
 			}
 		}
-		for i := known * width; i < len(b.Ahead); i++ {
-			b.Ahead[i] = math.NaN()
+		for i := known * width; i < len(rest); i++ {
+			rest[i] = math.NaN()
 		}
 		if err := visit(b); err != nil {
 			return err

@@ -15,8 +15,9 @@ import (
 const (
 	// pollLimit is how long finish and wait hold their answer back for a result.
 	pollLimit = 200 * time.Millisecond
-	// keptResults is how many ended jobs keep a result that nobody has fetched.
-	keptResults = 64
+	// So many ended jobs keep a result that nobody has fetched, and so many one that was sent: its
+	// connection may have broken just then.
+	keptUnsent, keptSent = 64, 8
 )
 
 // ticket is a job in the server's care. It belongs to the connection that feeds it, and ends with
@@ -40,11 +41,11 @@ type jobs struct {
 	log     *slog.Logger
 	running sync.WaitGroup
 
-	mutex    sync.Mutex
-	lastID   int64
-	open     map[int64]*ticket
-	fed      map[*connection]int // how many jobs each owns
-	finished []*ticket
+	mutex        sync.Mutex
+	lastID       int64
+	open         map[int64]*ticket
+	fed          map[*connection]int // how many jobs each owns
+	unsent, sent []*ticket           // ended, oldest first
 }
 
 func newJobs(board string, log *slog.Logger) *jobs {
@@ -73,8 +74,10 @@ func (j *jobs) find(id int64) (*ticket, error) {
 	if t := j.open[id]; t != nil {
 		return t, nil
 	}
-	if i := slices.IndexFunc(j.finished, func(t *ticket) bool { return t.id == id }); i >= 0 {
-		return j.finished[i], nil
+	for _, t := range slices.Concat(j.unsent, j.sent) {
+		if t.id == id {
+			return t, nil
+		}
 	}
 	return nil, api.Errorf(api.NotFound, "there is no job %d: `lightloop status` lists those there are", id)
 }
@@ -129,7 +132,11 @@ func (j *jobs) end(t *ticket, result api.Result, err error) {
 	t.job, t.result, t.err = nil, result, err
 	close(t.done)
 	delete(j.open, t.id)
-	j.finished = append(slices.Delete(j.finished, 0, max(len(j.finished)+1-keptResults, 0)), t)
+	j.unsent = keepLast(keptUnsent, j.unsent, t)
+}
+
+func keepLast(count int, kept []*ticket, t *ticket) []*ticket {
+	return append(slices.Delete(kept, 0, max(len(kept)+1-count, 0)), t)
 }
 
 // abandon drops the jobs that a connection was feeding.
@@ -168,13 +175,15 @@ func (t *ticket) feed(ctx context.Context, chunk api.Chunk) (api.Answers, error)
 	return t.job.Feed(ctx, chunk)
 }
 
-// wait gives the job's result once, or its progress if it is not done soon.
+// wait gives the job's result, or its progress if it is not done soon.
 func (j *jobs) wait(ctx context.Context, t *ticket) (api.Outcome, error) {
 	select {
 	case <-t.done:
 		j.mutex.Lock()
 		defer j.mutex.Unlock()
-		j.finished = slices.DeleteFunc(j.finished, func(other *ticket) bool { return other == t })
+		if i := slices.Index(j.unsent, t); i >= 0 {
+			j.unsent, j.sent = slices.Delete(j.unsent, i, i+1), keepLast(keptSent, j.sent, t)
+		}
 		return api.Outcome{Progress: api.Progress{Stage: "done", Fraction: 1}, Result: &t.result}, t.err
 	case <-ctx.Done():
 		return api.Outcome{}, ctx.Err()
