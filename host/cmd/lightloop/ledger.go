@@ -148,14 +148,19 @@ func writeEstimates(out output.Records, predictions, widths []float64) {
 	for _, prediction := range predictions {
 		out.Float(prediction)
 	}
-	for _, sign := range [...]float64{-1, 1} {
-		for t, prediction := range predictions {
-			bound := prediction + sign*widths[t]
-			if _, power := math.Frexp(widths[t]); widths[t] > 0 && power > -50 {
-				scale := math.Pow10(max(0, 4-power*3/10)) // ten powers of two are three of ten
-				bound = sign * math.Ceil(sign*bound*scale) / scale
-			}
-			out.Float(bound)
-		}
+	for t, prediction := range predictions {
+		out.Float(-roundUp(widths[t]-prediction, widths[t]))
 	}
+	for t, prediction := range predictions {
+		out.Float(roundUp(prediction+widths[t], widths[t]))
+	}
+}
+
+func roundUp(bound, width float64) float64 {
+	if !(width > 1e-15) {
+		return bound
+	}
+	power := int(math.Float64bits(width)>>52) - 1022
+	scale := math.Pow10(max(0, 4-power*3/10)) // ten powers of two are three of ten
+	return math.Ceil(bound*scale) / scale
 }

@@ -30,10 +30,11 @@ func (c *CSV) Int(v int64) { c.buf = append(strconv.AppendInt(c.buf, v, 10), ','
 // Float adds v with the fewest digits that read back exactly. NaN is an empty cell.
 func (c *CSV) Float(v float64) {
 	size := math.Abs(v)
-	switch scaled := math.Floor(size*shortScale + 0.5); {
+	switch scaled := int64(size*shortScale + 0.5); {
+	case size < 1e7 && float64(scaled)/shortScale == size:
+		c.buf = append(appendShort(c.buf, v < 0, uint64(scaled)), ',')
+		return
 	case math.IsNaN(v):
-	case scaled < 1e15 && scaled/shortScale == size:
-		c.buf = appendShort(c.buf, v < 0, uint64(scaled))
 	case size < 1e15 && size >= 1e-5:
 		c.buf = strconv.AppendFloat(c.buf, v, 'f', -1, 64)
 	default:
@@ -47,9 +48,11 @@ func (c *CSV) Float(v float64) {
 const shortScale = 1e8
 
 func appendShort(dst []byte, negative bool, scaled uint64) []byte {
-	if negative {
-		dst = append(dst, '-')
+	end := len(dst)
+	if negative { // a sign is too hard to predict for anything but a conditional move
+		end++
 	}
+	dst = append(dst, '-')[:end]
 	dst = appendWhole(dst, scaled/shortScale)
 	if rest := eightDigits(scaled % shortScale); rest != 0 {
 		dst = binary.LittleEndian.AppendUint64(append(dst, '.'), rest|zeros)
@@ -60,6 +63,9 @@ func appendShort(dst []byte, negative bool, scaled uint64) []byte {
 
 // appendWhole appends v, which is below shortScale.
 func appendWhole(dst []byte, v uint64) []byte {
+	if v < 10 {
+		return append(dst, '0'+byte(v))
+	}
 	digits := eightDigits(v)
 	unused := bits.TrailingZeros64(digits|1<<56) / 8
 	dst = binary.LittleEndian.AppendUint64(dst, (digits|zeros)>>(8*unused))

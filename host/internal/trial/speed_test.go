@@ -130,9 +130,13 @@ func (w workshop) time(b *testing.B, name string, s size, design ...string) floa
 	}
 	var memory float64
 	for b.Loop() {
-		memory = w.run(b, stdin, "out", append(args, "--twin", s.twin)...)
+		memory = w.run(b, stdin, "timed", append(args, "--twin", s.twin)...)
+		b.StopTimer() // freeing one run's output is no part of the next
+		for _, output := range []string{"timed", "states.npy"} {
+			check(0, os.RemoveAll(filepath.Join(w.dir, output)))(b)
+		}
+		b.StartTimer()
 	}
-	check(0, os.RemoveAll(filepath.Join(w.dir, "states.npy")))(b)
 	b.ReportMetric(memory, "MB")
 	return reportRate(b, s.rows)
 }

@@ -212,7 +212,12 @@ func ends(sample []byte, complete bool) (head, tail []byte) {
 	if rest := bytes.IndexFunc(sample[filled:], isBreak); rest >= 0 {
 		sample = sample[:filled+rest]
 	}
-	start, end, lines := len(sample), 0, len(bytes.FieldsFunc(sample, isBreak))
+	start, end, lines := len(sample), 0, 0
+	for range bytes.FieldsFuncSeq(sample, isBreak) {
+		if lines++; lines == 2*sniffRows {
+			break
+		}
+	}
 	for i := range sniffRows {
 		if i < max(fewRows, lines/2) { // even in a short file, leave the preamble out
 			start = max(0, bytes.LastIndexAny(bytes.TrimRight(sample[:start], "\r\n"), "\r\n"))
