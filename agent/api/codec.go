@@ -45,6 +45,19 @@ func UnmarshalTuple(frame []byte, fields ...any) error {
 	return decoder.DecodeMulti(fields...)
 }
 
+// Arguments, as the last field of UnmarshalTuple, finds a call's arguments without copying them.
+type Arguments struct {
+	Count int
+	Bytes int // they are so many at the frame's end
+}
+
+// DecodeMsgpack implements msgpack.CustomDecoder.
+func (a *Arguments) DecodeMsgpack(decoder *msgpack.Decoder) (err error) {
+	a.Count, err = decoder.DecodeArrayLen()
+	a.Bytes = decoder.Buffered().(*bytes.Reader).Len()
+	return err
+}
+
 func newDecoder(frame []byte) *msgpack.Decoder {
 	decoder := msgpack.GetDecoder()
 	decoder.Reset(bytes.NewReader(frame))

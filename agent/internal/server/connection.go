@@ -6,9 +6,8 @@ import (
 	"errors"
 	"net"
 	"slices"
+	"sync"
 	"time"
-
-	"github.com/vmihailenco/msgpack/v5"
 
 	"github.com/lightloop/lightloop/agent/api"
 )
@@ -18,12 +17,13 @@ const (
 	// idleLimit does not apply while a job is being fed: a sensor may send one row an hour.
 	idleLimit  = 10 * time.Minute
 	writeLimit = time.Minute
-	// keptBuffer is the most that a connection keeps between calls.
-	keptBuffer = 256 << 10
 )
 
 // helloBounds are all that a stranger gets.
 var helloBounds = api.Bounds{Bytes: 4096, Values: 64}
+
+// buffers are lent for one call, so that an idle connection holds none.
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 type connection struct {
 	*Server
@@ -31,7 +31,6 @@ type connection struct {
 	hangUp   context.CancelFunc
 	admitted bool
 	reader   *bufio.Reader
-	in, out  []byte
 }
 
 // call is a request or a notification.
@@ -70,7 +69,7 @@ func (c *connection) greet(ctx context.Context) error {
 		defer c.strangers.leave(c)
 	}
 	_ = c.conn.SetDeadline(time.Now().Add(helloLimit)) // fails only once closed, as the read then does
-	first, err := c.receive(helloBounds)
+	first, err := c.receive(new([]byte), helloBounds)
 	if err != nil {
 		return err
 	}
@@ -108,7 +107,12 @@ func (c *connection) answer(ctx context.Context) error {
 		deadline = time.Now().Add(idleLimit)
 	}
 	_ = c.conn.SetReadDeadline(deadline)
-	next, err := c.receive(api.WireBounds)
+	if _, err := c.reader.Peek(1); err != nil {
+		return err
+	}
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	next, err := c.receive(buffer, api.WireBounds)
 	if err != nil {
 		return err
 	}
@@ -125,12 +129,9 @@ func (c *connection) answer(ctx context.Context) error {
 
 // receive reads a call. After a frame that is refused, the stream cannot be followed any further:
 // the host is told why, under id 0, and the error ends the connection.
-func (c *connection) receive(bounds api.Bounds) (call, error) {
-	frame, err := api.ReadFrame(c.reader, c.in, bounds)
-	c.in = keep(frame)
-	var next call
-	if err == nil {
-		next, err = parse(frame)
+func (c *connection) receive(buffer *[]byte, bounds api.Bounds) (next call, err error) {
+	if *buffer, err = api.ReadFrame(c.reader, *buffer, bounds); err == nil {
+		next, err = parse(*buffer)
 	}
 	if _, refused := errors.AsType[*api.Error](err); refused {
 		_ = c.reply(call{answered: true}, nil, err)
@@ -140,20 +141,18 @@ func (c *connection) receive(bounds api.Bounds) (call, error) {
 
 func parse(frame []byte) (c call, err error) {
 	var kind int
-	var arguments []msgpack.RawMessage
+	var arguments api.Arguments
 	fields := []any{&kind, &c.id, &c.method, &arguments}
 	c.answered = true
 	const threeLong = 0x93
 	if frame[0] == threeLong {
 		fields, c.answered = []any{&kind, &c.method, &arguments}, false
 	}
-	if api.UnmarshalTuple(frame, fields...) != nil || len(arguments) > 1 ||
+	if api.UnmarshalTuple(frame, fields...) != nil || arguments.Count > 1 ||
 		c.answered && kind != api.Request || !c.answered && kind != api.Notification {
 		return c, api.Errorf(api.Invalid, "a call must be [0, id, method, [argument]] or [2, method, [argument]]")
 	}
-	if len(arguments) == 1 {
-		c.argument = arguments[0]
-	}
+	c.argument = frame[len(frame)-arguments.Bytes:]
 	return c, nil
 }
 
@@ -165,19 +164,13 @@ func (c *connection) reply(to call, result any, failure error) error {
 	if failure != nil {
 		response[2], response[3] = api.Error{Code: api.CodeOf(failure), Message: failure.Error()}, nil
 	}
-	frame, err := api.Marshal(c.out[:0], response)
-	if err != nil {
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	var err error
+	if *buffer, err = api.Marshal((*buffer)[:0], response); err != nil {
 		return err
 	}
-	c.out = keep(frame)
 	_ = c.conn.SetWriteDeadline(time.Now().Add(writeLimit))
-	_, err = c.conn.Write(frame)
+	_, err = c.conn.Write(*buffer)
 	return err
-}
-
-func keep(buffer []byte) []byte {
-	if cap(buffer) > keptBuffer {
-		return nil
-	}
-	return buffer
 }
