@@ -52,7 +52,7 @@ func batchRows(rowBytes int) int { return min(api.MaxChunk/5/rowBytes, 4096) }
 // the table of paths[0], already open.
 func (a *app) upload(ctx context.Context, job *client.Job, columns []string, first *dataset.Table, paths []string, options dataset.Options) error {
 	send := func(table *dataset.Table) error {
-		if _, err := table.SelectNamed(columns, len(columns)); err != nil {
+		if err := table.SelectNamed(columns, len(columns)); err != nil {
 			return err
 		}
 		if err := table.Agrees(first); err != nil {

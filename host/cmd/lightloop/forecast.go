@@ -95,7 +95,7 @@ func (a *app) forecast(ctx context.Context, request api.Forecast, path string, r
 
 func (a *app) sendPast(ctx context.Context, job *client.Job, table *dataset.Table, shape api.Shape, kept int) (end ending, err error) {
 	columns := shape.Columns()
-	if _, err := table.SelectNamed(columns, len(columns)); err != nil {
+	if err := table.SelectNamed(columns, len(columns)); err != nil {
 		return end, err
 	}
 	err = a.eachBatch(table, batchRows(8*len(columns)), func(b *dataset.Batch) error {

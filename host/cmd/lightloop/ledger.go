@@ -57,7 +57,7 @@ func (a *app) newLedger(shape api.Shape, table *dataset.Table, columns []string)
 // predictRows writes a prediction for each row of a table.
 func (a *app) predictRows(ctx context.Context, job *client.Job, shape api.Shape, table *dataset.Table) error {
 	columns := shape.Columns()
-	if err := table.SelectOrMissing(columns, len(shape.Inputs)); err != nil {
+	if err := table.SelectNamed(columns, len(shape.Inputs)); err != nil {
 		return err
 	}
 	l := a.newLedger(shape, table, columns)

@@ -111,7 +111,7 @@ func (r *relay) selectColumns(lateRow string) error {
 		}
 		names, r.width = append(names, r.table.Columns[column].Name), r.width+1
 	}
-	return r.table.SelectOrMissing(names, inputs)
+	return r.table.SelectNamed(names, inputs)
 }
 
 // arrange gives a batch the columns of a chunk, in which each class has its own.

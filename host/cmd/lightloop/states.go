@@ -95,7 +95,7 @@ func (a *app) stateInputs(ctx context.Context, f statesFlags, path string) (c *c
 		inputs, err = chooseColumns(table, f.shape.inputs)
 	}
 	if err == nil {
-		_, err = table.SelectNamed(inputs, len(inputs))
+		err = table.SelectNamed(inputs, len(inputs))
 	}
 	return c, table, inputs, err
 }

@@ -51,22 +51,8 @@ func (t *Table) find(name string, orPosition bool) (int, error) {
 }
 
 // SelectNamed selects the columns that a model knows by these names. Those after
-// the first required ones may be absent: it returns the names that it found.
-func (t *Table) SelectNamed(names []string, required int) (found []string, err error) {
-	columns, err := t.match(names, required)
-	if err != nil {
-		return nil, err
-	}
-	for k, i := range columns {
-		if i != absent {
-			found = append(found, names[k])
-		}
-	}
-	return found, t.Select(slices.DeleteFunc(columns, func(i int) bool { return i == absent }))
-}
-
-// SelectOrMissing is SelectNamed, but a column that is absent reads as missing values.
-func (t *Table) SelectOrMissing(names []string, required int) error {
+// the first required ones may be absent, and then read as missing values.
+func (t *Table) SelectNamed(names []string, required int) error {
 	columns, err := t.match(names, required)
 	if err != nil {
 		return err

@@ -44,7 +44,7 @@ func TestSelectNamed(t *testing.T) {
 		{"t,v\n5,2\n3,4\n", "t,T", "the same column"},
 	} {
 		table, names := open(t, c.content), strings.Split(c.names, ",")
-		_, err := table.SelectNamed(names, len(names))
+		err := table.SelectNamed(names, len(names))
 		if got := fmt.Sprint(table.selected, err); !strings.Contains(got, c.want) {
 			t.Errorf("%s in %q: got %s, want %s", c.names, c.content, got, c.want)
 		}
@@ -64,7 +64,7 @@ func TestHeaderlessRunsMustAgree(t *testing.T) {
 func TestAbsentColumnsAndLabels(t *testing.T) {
 	table := open(t, "x,state,later\n5,on,\n3,,\n4,1,\n7,dim,\n")
 	table.Label(1, []string{"1", "on"})
-	must(0, table.SelectOrMissing([]string{"x", "gone", "state", "later"}, 1))
+	must(0, table.SelectNamed([]string{"x", "gone", "state", "later"}, 1))
 	var b Batch
 	if err := table.Read(&b, 9); err != nil || fmt.Sprint(b.Values) != "[5 NaN 1 NaN 3 NaN NaN NaN 4 NaN 0 NaN]" {
 		t.Errorf("got %v, %v", b.Values, err)
