@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"net"
+	"strings"
 	"sync"
 
 	"github.com/lightloop/lightloop/agent/api"
@@ -28,6 +29,19 @@ type Client struct {
 	reader  *bufio.Reader
 	lastID  uint32
 	in, out []byte
+}
+
+// Dial connects to the agent at "unix:PATH".
+func Dial(ctx context.Context, address string) (*Client, error) {
+	path, ok := strings.CutPrefix(address, "unix:")
+	if !ok {
+		return nil, fmt.Errorf("the address %q is not unix:PATH", address)
+	}
+	conn, err := new(net.Dialer).DialContext(ctx, "unix", path)
+	if err != nil {
+		return nil, fmt.Errorf("%w: check that lightloopd is running and that you may use its socket", err)
+	}
+	return New(ctx, conn, "")
 }
 
 // New greets the agent at the other end of conn, which it takes over.
@@ -91,6 +105,12 @@ func (c *Client) decode(result any) error {
 func (c *Client) Status(ctx context.Context) (status api.Status, err error) {
 	err = c.Call(ctx, "status", api.None{}, &status)
 	return status, err
+}
+
+// Calibrate has the agent measure its bench, or give the calibration that it stored.
+func (c *Client) Calibrate(ctx context.Context, request api.Calibrate) (result api.Calibrated, err error) {
+	err = c.Call(ctx, "calibrate", request, &result)
+	return result, err
 }
 
 // Models lists the names of the stored models.

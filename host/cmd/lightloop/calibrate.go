@@ -12,6 +12,7 @@ import (
 	"github.com/lightloop/lightloop/agent"
 	"github.com/lightloop/lightloop/agent/api"
 	"github.com/lightloop/lightloop/host/client"
+	"github.com/lightloop/lightloop/host/internal/output"
 	"github.com/lightloop/lightloop/host/internal/plot"
 )
 
@@ -58,7 +59,7 @@ func exportBench(path string, c api.Calibration) error {
 	if err != nil {
 		return err
 	}
-	return writeWhole(path, text)
+	return output.WriteFile(path, text)
 }
 
 func calibrationSheet(c api.Calibrated) sheet {

@@ -8,8 +8,10 @@ import (
 	"path/filepath"
 
 	"github.com/adrg/xdg"
+	"github.com/spf13/cobra"
 
 	"github.com/lightloop/lightloop/agent"
+	"github.com/lightloop/lightloop/agent/api"
 	"github.com/lightloop/lightloop/host/client"
 )
 
@@ -24,7 +26,7 @@ func (a *app) connectOr(ctx context.Context, twin string) (c *client.Client, err
 	if address := a.address(); address != "" {
 		c, err = pairings().Dial(ctx, address)
 	} else {
-		c, err = a.startAgent(ctx, cmp.Or(a.twin, twin))
+		c, err = a.startAgent(ctx, agent.Options{Twin: cmp.Or(a.twin, twin), Seed: a.seed, State: home()})
 	}
 	if err != nil {
 		return nil, err
@@ -49,8 +51,9 @@ func home() string {
 
 func pairings() client.Pairings { return client.Pairings(filepath.Join(home(), "pairings")) }
 
-func (a *app) startAgent(ctx context.Context, twin string) (*client.Client, error) {
-	local, err := agent.Open(ctx, agent.Options{Twin: twin, Seed: a.seed, State: home()})
+// startAgent runs an agent in this process until the program ends.
+func (a *app) startAgent(ctx context.Context, options agent.Options) (*client.Client, error) {
+	local, err := agent.Open(ctx, options)
 	if err != nil {
 		return nil, fmt.Errorf("starting the twin: %w", err)
 	}
@@ -60,4 +63,25 @@ func (a *app) startAgent(ctx context.Context, twin string) (*client.Client, erro
 		}
 	})
 	return client.New(ctx, local.Connect(), "")
+}
+
+// connectTo connects, and describes a stored model.
+func (a *app) connectTo(ctx context.Context, model string) (*client.Client, api.ModelInfo, error) {
+	c, err := a.connect(ctx)
+	if err != nil {
+		return nil, api.ModelInfo{}, err
+	}
+	info, err := c.Model(ctx, model)
+	return c, info, err
+}
+
+// withAgent makes a command of a function that needs only a connection.
+func (a *app) withAgent(work func(context.Context, *client.Client, []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		c, err := a.connect(command.Context())
+		if err != nil {
+			return err
+		}
+		return work(command.Context(), c, args)
+	}
 }

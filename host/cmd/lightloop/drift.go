@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -70,12 +69,7 @@ func (a *app) driftTwins(ctx context.Context, twin string) (twins bench.Twins, e
 	}{{&twins.Still, stillFile}, {&twins.Locked, twin}, {&twins.Unlocked, twin}} {
 		options := agent.Options{Twin: t.bench, Seed: a.seed, State: state}
 		options.Lock.Unlocked = t.client == &twins.Unlocked
-		local, err := agent.Open(ctx, options)
-		if err != nil {
-			return twins, fmt.Errorf("starting the twin: %w", err)
-		}
-		a.cleanups = append(a.cleanups, func() { _ = local.Close() }) // it holds nothing that lasts
-		if *t.client, err = client.New(ctx, local.Connect(), ""); err != nil {
+		if *t.client, err = a.startAgent(ctx, options); err != nil {
 			return twins, err
 		}
 	}

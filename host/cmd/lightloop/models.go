@@ -35,27 +35,6 @@ func modelsCommand(a *app) *cobra.Command {
 	return models
 }
 
-// withAgent makes a command of a function that needs only a connection.
-func (a *app) withAgent(work func(context.Context, *client.Client, []string) error) func(*cobra.Command, []string) error {
-	return func(command *cobra.Command, args []string) error {
-		c, err := a.connect(command.Context())
-		if err != nil {
-			return err
-		}
-		return work(command.Context(), c, args)
-	}
-}
-
-// connectTo connects, and describes a stored model.
-func (a *app) connectTo(ctx context.Context, model string) (*client.Client, api.ModelInfo, error) {
-	c, err := a.connect(ctx)
-	if err != nil {
-		return nil, api.ModelInfo{}, err
-	}
-	info, err := c.Model(ctx, model)
-	return c, info, err
-}
-
 func (a *app) listModels(ctx context.Context, c *client.Client, _ []string) error {
 	names, err := c.Models(ctx)
 	if err != nil {
@@ -127,7 +106,7 @@ func exportCommand(a *app) *cobra.Command {
 			if _, err := os.Lstat(args[1]); err == nil && !force {
 				return fmt.Errorf("%s already exists: name another file, or replace it with --force", args[1])
 			}
-			if err := writeWhole(args[1], data); err != nil {
+			if err := output.WriteFile(args[1], data); err != nil {
 				return err
 			}
 			return a.print(map[string]any{"file": args[1], "bytes": len(data)})
@@ -136,24 +115,6 @@ func exportCommand(a *app) *cobra.Command {
 	command.Flags().BoolVar(&design, "design", false, "write only its design, in TOML, for --design")
 	command.Flags().BoolVar(&force, "force", false, "replace the file")
 	return command
-}
-
-func writeWhole(path string, data []byte) error {
-	file, err := output.Create(path)
-	if err != nil {
-		return err
-	}
-	defer file.Discard()
-	if _, err := file.Write(data); err != nil {
-		return err
-	}
-	return file.Commit()
-}
-
-func sameFile(a, b string) bool {
-	first, err := os.Stat(a)
-	second, other := os.Stat(b)
-	return err == nil && other == nil && os.SameFile(first, second)
 }
 
 func importCommand(a *app) *cobra.Command {

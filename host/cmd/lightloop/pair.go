@@ -58,15 +58,8 @@ func (a *app) readCode(ctx context.Context) (string, error) {
 		a.note("Paste the code from `lightloopd pair` on the board, and press Enter. It is not shown.")
 		read = func() ([]byte, error) { return term.ReadPassword(fd) }
 	}
-	line := make(chan []byte, 1)
-	go func() {
+	return interruptible(ctx, func() (string, error) {
 		code, _ := read() // whatever cut it short, it is then no code
-		line <- code
-	}()
-	select {
-	case code := <-line:
 		return string(code), nil
-	case <-ctx.Done():
-		return "", ctx.Err()
-	}
+	})
 }

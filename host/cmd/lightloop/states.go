@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -122,4 +123,10 @@ func (s *stateFile) add(b *dataset.Batch, answers api.Answers) (err error) {
 	}
 	s.Rows += int64(b.Rows)
 	return s.npy.Write(answers.Values.Data)
+}
+
+func sameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	second, other := os.Stat(b)
+	return err == nil && other == nil && os.SameFile(first, second)
 }

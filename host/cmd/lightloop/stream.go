@@ -129,23 +129,6 @@ func (a *app) stream(ctx context.Context, f streamFlags) error {
 	return a.relay(ctx, c, f.request, info.Shape, table, f.lateRow)
 }
 
-// interruptible gives up on work that may be waiting for standard input, once ctx ends.
-func interruptible[T any](ctx context.Context, work func() (T, error)) (none T, err error) {
-	var value T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		value, err = work()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return value, err
-	case <-ctx.Done():
-		return none, ctx.Err()
-	}
-}
-
 // newShape is train's choice of columns, less the one of row numbers, and with classes spelt out.
 func (a *app) newShape(f streamFlags, table *dataset.Table) (api.Shape, error) {
 	if f.lateRow == "" && f.classes == nil {

@@ -91,3 +91,20 @@ func (b bar) clear() {
 		_ = b.drawn.Clear()
 	}
 }
+
+// interruptible gives up on work that may be waiting for standard input, once ctx ends.
+func interruptible[T any](ctx context.Context, work func() (T, error)) (none T, err error) {
+	var value T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		value, err = work()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return value, err
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
+}

@@ -34,7 +34,7 @@ func Drift(ctx context.Context, s Setup, twins Twins, duration time.Duration) (R
 	s.Client = twins.Still
 	request := seriesTask{shape: api.Shape{Inputs: []string{"u"}, Targets: []string{"y"}}, paperGamma: 0.5}.request(s, 0)
 	request.Name, request.Trace = driftModel, false
-	trained, err := train(ctx, s, request, boundedNarma(random, washout+driftTrainRows), s.Progress)
+	trained, err := train(ctx, s, request, s.Progress, boundedNarma(random, washout+driftTrainRows))
 	if err != nil {
 		return Report{}, err
 	}

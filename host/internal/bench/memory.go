@@ -112,5 +112,5 @@ func (r recall) train(ctx context.Context, targets func(row, past []float64) []f
 		}
 		past = append(past, u)
 	}
-	return train(ctx, r.setup, r.request, rows, r.progress)
+	return train(ctx, r.setup, r.request, r.progress, rows)
 }

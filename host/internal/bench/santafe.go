@@ -45,7 +45,7 @@ func santaFe(ctx context.Context, s Setup) (Report, error) {
 			}
 			late := values[lateRow-washout:]
 			request.Design, request.Tune, request.TestRows, request.Trace = result.Design, api.TuneOff, len(late), false
-			result, err := trainRuns(ctx, s, request, func(api.Progress) {}, values[:points-testRows], late)
+			result, err := train(ctx, s, request, func(api.Progress) {}, values[:points-testRows], late)
 			if err == nil {
 				add("after_row_7000", result.Scores[0].NMSE)
 			}

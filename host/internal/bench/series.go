@@ -39,7 +39,7 @@ func (t seriesTask) run(ctx context.Context, s Setup) (Report, error) {
 		if s.TuningRows > 0 {
 			request.Design, request.Tune = apart.Design, api.TuneOff
 		}
-		if result, err = train(ctx, s, request, t.draw(request.Seed, t.rows), s.during(run)); err != nil {
+		if result, err = train(ctx, s, request, s.during(run), t.draw(request.Seed, t.rows)); err != nil {
 			return Report{}, err
 		}
 		score := result.Scores[0]
@@ -78,7 +78,7 @@ func (t seriesTask) tuneApart(ctx context.Context, s Setup) (api.Result, error) 
 	}
 	request := t.request(s, s.Runs) // the seed after the last run's
 	request.Trace = false
-	return train(ctx, s, request, t.draw(request.Seed, washout+s.TuningRows+t.shape.Horizon+t.testRows), s.Progress)
+	return train(ctx, s, request, s.Progress, t.draw(request.Seed, washout+s.TuningRows+t.shape.Horizon+t.testRows))
 }
 
 func (t seriesTask) measure(nmse float64) float64 {
@@ -99,11 +99,8 @@ func (t seriesTask) request(s Setup, run int) api.Train {
 	return request
 }
 
-func train(ctx context.Context, s Setup, request api.Train, values []float64, progress func(api.Progress)) (api.Result, error) {
-	return trainRuns(ctx, s, request, progress, values)
-}
-
-func trainRuns(ctx context.Context, s Setup, request api.Train, progress func(api.Progress), runs ...[]float64) (api.Result, error) {
+// train gives the agent some runs of one system, and waits for its scores.
+func train(ctx context.Context, s Setup, request api.Train, progress func(api.Progress), runs ...[]float64) (api.Result, error) {
 	job, err := s.Client.Open(ctx, "train", request)
 	if err != nil {
 		return api.Result{}, err

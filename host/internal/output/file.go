@@ -52,3 +52,16 @@ func (f *File) Discard() {
 	_ = f.Close()
 	_ = os.Remove(f.Name())
 }
+
+// WriteFile puts data at path, all of it or none.
+func WriteFile(path string, data []byte) error {
+	file, err := Create(path)
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	if _, err := file.Write(data); err != nil {
+		return err
+	}
+	return file.Commit()
+}
