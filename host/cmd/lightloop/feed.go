@@ -129,7 +129,7 @@ func dispatch(ctx context.Context, job *client.Job, b *dataset.Batch, columns in
 		var err error
 		e.answers, err = job.Feed(ctx, api.Chunk{Rows: api.Floats(values, columns)})
 		if err == nil && (e.answers.Values == nil || len(e.answers.Flags) != b.Rows) {
-			err = errors.New("the agent did not answer every row")
+			err = errUnanswered
 		}
 		e.done <- err
 	}()

@@ -73,11 +73,7 @@ func (a *app) forecast(ctx context.Context, request api.Forecast, path string, r
 	}
 	a.noteMethod(result.Future)
 	values, widths := result.Future.Values.Values(nil), result.Future.Widths.Values(nil)
-	header := []string{"row"}
-	if table.HasTime() {
-		header = append(header, "time")
-	}
-	out := a.records(slices.Concat(header, api.PerTarget("prediction", info.Targets), api.PerTarget("lower", info.Targets), api.PerTarget("upper", info.Targets), []string{"flag"})...)
+	out := a.records(answerHeader(table, info.Targets, "prediction", "lower", "upper")...)
 	for step, targets := 0, len(info.Targets); step < len(values)/targets; step++ {
 		out.Int(end.rows + int64(step) + 1)
 		if table.HasTime() {

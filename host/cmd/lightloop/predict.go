@@ -2,11 +2,14 @@ package main
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lightloop/lightloop/agent/api"
+	"github.com/lightloop/lightloop/host/client"
 	"github.com/lightloop/lightloop/host/internal/dataset"
+	"github.com/lightloop/lightloop/host/internal/plot"
 )
 
 func init() { commands = append(commands, predictCommand) }
@@ -55,4 +58,21 @@ func (a *app) predict(ctx context.Context, name, path string, coverage float64, 
 		return err
 	}
 	return a.predictRows(ctx, job, info.Shape, table)
+}
+
+// predictRows writes a prediction for each row of a table.
+func (a *app) predictRows(ctx context.Context, job *client.Job, shape api.Shape, table *dataset.Table) error {
+	columns := shape.Columns()
+	if err := table.SelectNamed(columns, len(shape.Inputs)); err != nil {
+		return err
+	}
+	l := a.newLedger(shape, table)
+	err := a.exchange(ctx, job, table, len(columns), max(8*len(columns), api.AnswerBytes(len(shape.Targets))), l.add)
+	if err == nil {
+		err = l.finish()
+	}
+	if err := errors.Join(err, l.Flush()); err != nil || a.plot == "" {
+		return err
+	}
+	return plot.Trace(a.plot, shape.Targets[0], l.trace.Actual, l.trace.Prediction)
 }

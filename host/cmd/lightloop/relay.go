@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -130,25 +129,19 @@ func (r *relay) arrange(b *dataset.Batch) api.Array {
 
 // header calls the value in the line just read `actual` only if that is the value predicted.
 func (r *relay) header(request api.Stream) []string {
-	header, value := []string{"row"}, "observed"
-	if r.table.HasTime() {
-		header = append(header, "time")
-	}
+	value := "observed"
 	if r.shape.Horizon == 0 && request.Late == 0 {
 		value = "actual"
 	}
 	if r.classes != nil {
-		return append(header, "prediction", value, "flag")
+		return answerHeader(r.table, r.shape.Targets[:1], "prediction", value) // one label stands for all the targets
 	}
-	for _, column := range []string{"prediction", "lower", "upper", value, "anomaly"} {
-		header = append(header, api.PerTarget(column, r.shape.Targets)...)
-	}
-	return append(header, "flag")
+	return answerHeader(r.table, r.shape.Targets, "prediction", "lower", "upper", value, "anomaly")
 }
 
 func (r *relay) write(b *dataset.Batch, answers api.Answers) error {
 	if answers.Values == nil || answers.Widths == nil || answers.Anomalies == nil || len(answers.Flags) != b.Rows {
-		return errors.New("the agent did not answer every row")
+		return errUnanswered
 	}
 	r.predictions, r.widths, r.anomalies = answers.Values.Values(r.predictions), answers.Widths.Values(r.widths), answers.Anomalies.Values(r.anomalies)
 	for i, flag := range answers.Flags {
@@ -177,9 +170,7 @@ func (r *relay) writeNumbers(row []float64, at int) {
 	for _, column := range r.targets {
 		r.Float(row[column])
 	}
-	for _, anomaly := range r.anomalies[at:][:len(r.targets)] {
-		r.Float(math.Round(1000*anomaly) / 1000)
-	}
+	writeAnomalies(r.Records, r.anomalies[at:][:len(r.targets)])
 }
 
 func (a *app) noteRunning(rows int64, running api.Running, saved bool) {

@@ -62,16 +62,6 @@ func streamCommand(a *app) *cobra.Command {
 	return command
 }
 
-func coverageFlag(command *cobra.Command, coverage *float64) {
-	command.Flags().Float64Var(coverage, "coverage", api.DefaultCoverage, "the `share` of values that the intervals should hold")
-	command.PreRunE = func(*cobra.Command, []string) error {
-		if err := api.CheckCoverage(*coverage); err != nil {
-			return usageError{err}
-		}
-		return nil
-	}
-}
-
 // settle completes the request, and refuses flags that would do nothing.
 func (f *streamFlags) settle(command *cobra.Command) error {
 	changed := command.Flags().Changed
