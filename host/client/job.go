@@ -51,6 +51,14 @@ func (j *Job) Finish(ctx context.Context, progress func(api.Progress)) (api.Resu
 	return j.poll(ctx, "finish", progress)
 }
 
+// FinishOrCancel is Finish, but if ctx ends the job is cancelled. Otherwise it would outlive the
+// connection.
+func (j *Job) FinishOrCancel(ctx context.Context, progress func(api.Progress)) (api.Result, error) {
+	lasting := context.WithoutCancel(ctx)
+	defer context.AfterFunc(ctx, func() { _ = j.Cancel(lasting, false) })()
+	return j.Finish(lasting, progress)
+}
+
 // Wait waits for the result of a job that is finishing.
 func (j *Job) Wait(ctx context.Context, progress func(api.Progress)) (api.Result, error) {
 	return j.poll(ctx, "wait", progress)

@@ -39,19 +39,16 @@ func (i *interrupts) listen(cancel func()) {
 // finish waits for a job that has all its rows, with a progress bar, and prints its notes. If the
 // job tunes, the first Ctrl-C keeps its best so far.
 func (a *app) finish(ctx context.Context, job *client.Job, tunes bool) (api.Result, error) {
-	// The job would outlive this connection, so it is cancelled by name.
-	lasting := context.WithoutCancel(ctx)
-	defer context.AfterFunc(ctx, func() { _ = job.Cancel(lasting, false) })()
 	if tunes {
 		hurry := func() {
 			a.note("\nkeeping the best so far; Ctrl-C again gives up")
-			_ = job.Cancel(lasting, true)
+			_ = job.Cancel(context.WithoutCancel(ctx), true)
 		}
 		a.interrupts.gently.Store(&hurry)
 		defer a.interrupts.gently.Store(nil)
 	}
 	bar := a.newBar()
-	result, err := job.Finish(lasting, bar.show)
+	result, err := job.FinishOrCancel(ctx, bar.show)
 	bar.clear()
 	for _, note := range result.Notes {
 		a.note("note: %s", note)

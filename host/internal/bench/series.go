@@ -114,5 +114,5 @@ func train(ctx context.Context, s Setup, request api.Train, progress func(api.Pr
 			return api.Result{}, err
 		}
 	}
-	return job.Finish(ctx, progress)
+	return job.FinishOrCancel(ctx, progress)
 }

@@ -26,8 +26,6 @@ func scoreSplits(ctx context.Context, s Setup, groups map[string]int, runs [][]a
 	if err != nil {
 		return nil, 0, err
 	}
-	lasting := context.WithoutCancel(ctx) // the job would outlive this connection
-	defer context.AfterFunc(ctx, func() { _ = job.Cancel(lasting, false) })()
 	sent := 0.0
 	err = set.Each(func(word sequences.Sequence) error {
 		sent++
@@ -44,7 +42,7 @@ func scoreSplits(ctx context.Context, s Setup, groups map[string]int, runs [][]a
 	if err != nil {
 		return nil, 0, err
 	}
-	result, err := job.Finish(lasting, s.Progress)
+	result, err := job.FinishOrCancel(ctx, s.Progress)
 	return result.Splits, unusable, err
 }
 
