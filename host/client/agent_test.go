@@ -3,6 +3,7 @@ package client_test
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"math"
 	"net"
 	"slices"
@@ -124,6 +125,22 @@ func TestACancelledTrainingStoresNothing(t *testing.T) {
 	expectRefusal(t, err, api.NotFound, "not feeding")
 	check(0, other.Job(job.ID()).Cancel(t.Context(), false))(t)
 	if _, err := job.Finish(t.Context(), nil); api.CodeOf(err) != api.Cancelled {
+		t.Errorf("got %v", err)
+	}
+	if status := check(c.Status(t.Context()))(t); status.Models != 0 || len(status.Jobs) != 0 {
+		t.Errorf("the status is %+v", status)
+	}
+}
+
+func TestFinishOrCancelLeavesNoJobBehind(t *testing.T) {
+	c := connect(t, startAgent(t, digital))
+	request := trainRequest("m")
+	request.Tune, request.Nodes = api.TuneFull, 400 // seconds of work
+	job := check(c.Open(t.Context(), "train", request))(t)
+	check(0, job.FeedAll(t.Context(), logistic(20_000), 1))(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	if _, err := job.FinishOrCancel(ctx, func(api.Progress) { cancel() }); api.CodeOf(err) != api.Cancelled {
 		t.Errorf("got %v", err)
 	}
 	if status := check(c.Status(t.Context()))(t); status.Models != 0 || len(status.Jobs) != 0 {

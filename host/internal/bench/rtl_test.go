@@ -53,7 +53,7 @@ func paperNARMA10(t *testing.T, core, optics string) api.Result {
 	request := task.request(setup, 0)
 	request.Trace = true
 	rows, _ := narma(rand.New(rand.NewPCG(1, 10)), washout+2000)
-	result, err := train(t.Context(), setup, request, rows, func(api.Progress) {})
+	result, err := train(t.Context(), setup, request, func(api.Progress) {}, rows)
 	must(err)
 	return result
 }
