@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -26,10 +27,19 @@ func benchCommand(a *app) *cobra.Command {
 		Long:      "Run a standard benchmark, on the lab twin unless told otherwise. The tasks are:\n\n" + tasks.String(),
 		Example:   "  lightloop bench narma10 --design paper\n  lightloop bench santafe --data santafe_laser.txt --plot santafe.png",
 		ValidArgs: names,
-		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
+		Args:      cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) (err error) {
-			if command.Flags().Changed("runs") && setup.Runs < 1 {
+			task, known := bench.Tasks[args[0]]
+			if !known {
+				return usagef("there is no task %q; the tasks are %s and drift", args[0], strings.Join(names, ", "))
+			}
+			if a.given("runs") && setup.Runs < 1 {
 				return usagef("--runs must be 1 or more")
+			}
+			for _, flag := range bench.OptionalFlags {
+				if a.given(flag) && !slices.Contains(task.Takes, flag) {
+					a.note("note: %s does not use --%s", args[0], flag)
+				}
 			}
 			if setup.Plan, err = a.plan(design); err != nil {
 				return err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/lightloop/lightloop/agent/api"
@@ -13,11 +14,6 @@ import (
 )
 
 func (a *app) trainClasses(ctx context.Context, f trainFlags, plan api.Plan, paths []string) error {
-	for _, flag := range []string{"target", "inputs", "horizon"} {
-		if f.design.command.Flags().Changed(flag) {
-			return usagef("--%s is for a table, and %s is a classification set", flag, paths[0])
-		}
-	}
 	c, err := a.connect(ctx)
 	if err != nil {
 		return err
@@ -29,7 +25,7 @@ func (a *app) trainClasses(ctx context.Context, f trainFlags, plan api.Plan, pat
 }
 
 func (a *app) fitClasses(ctx context.Context, c *client.Client, request api.TrainClasses, paths []string) error {
-	sets, err := openSets(paths)
+	sets, err := a.openSets(paths)
 	if err != nil {
 		return err
 	}
@@ -106,7 +102,7 @@ func (a *app) predictClasses(ctx context.Context, c *client.Client, info api.Mod
 
 // classify has a model label every sequence of some sets.
 func (a *app) classify(ctx context.Context, c *client.Client, model string, paths []string, labelled bool, take func(sequences.Sequence, api.Verdict) error) error {
-	sets, err := openSets(paths)
+	sets, err := a.openSets(paths)
 	if err != nil {
 		return err
 	}
@@ -117,7 +113,13 @@ func (a *app) classify(ctx context.Context, c *client.Client, model string, path
 	return a.sendSets(ctx, job, sets, labelled, take)
 }
 
-func openSets(paths []string) (sets []*sequences.Set, err error) {
+// tableFlags mean nothing for a classification set.
+var tableFlags = []string{"target", "inputs", "horizon", "coverage", "missing", "time", "sheet", "separator", "decimal", "dates", "header"}
+
+func (a *app) openSets(paths []string) (sets []*sequences.Set, err error) {
+	if at := slices.IndexFunc(tableFlags, a.given); at >= 0 {
+		return nil, usagef("--%s is for a table, and %s is read as a classification set", tableFlags[at], paths[0])
+	}
 	sets = make([]*sequences.Set, len(paths))
 	for i, path := range paths {
 		if sets[i], err = sequences.Open(path); err != nil {

@@ -16,11 +16,9 @@ type designFlags struct {
 	design, tune string
 	nodes        int
 	budget       time.Duration
-	command      *cobra.Command
 }
 
 func (f *designFlags) bind(command *cobra.Command) {
-	f.command = command
 	command.Flags().StringVar(&f.design, "design", "", "paper, or a TOML design `file`")
 	command.Flags().IntVar(&f.nodes, "nodes", 0, "virtual nodes, 1 to 1000 (default 400)")
 }
@@ -34,10 +32,12 @@ func (f *designFlags) bindTuning(command *cobra.Command) {
 func (a *app) plan(f designFlags) (api.Plan, error) {
 	plan := api.Plan{Nodes: f.nodes, Seed: a.seed}
 	switch {
-	case f.command.Flags().Changed("nodes") && (f.nodes < 1 || f.nodes > api.MaxNodes):
+	case a.given("nodes") && (f.nodes < 1 || f.nodes > api.MaxNodes):
 		return plan, usagef("--nodes is %d, and the fabric holds 1 to %d", f.nodes, api.MaxNodes)
 	case !slices.Contains([]string{"", api.TuneOff, api.TuneQuick, api.TuneFull}, f.tune):
 		return plan, usagef("--tune is %q; use off, quick or full", f.tune)
+	case f.budget < 0:
+		return plan, usagef("--budget is %s; give a positive time", f.budget)
 	case f.design == "":
 		return plan, nil
 	case f.design == "paper":

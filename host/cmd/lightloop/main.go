@@ -29,7 +29,7 @@ type app struct {
 	json        bool
 	plot        string
 
-	started    bool // the call was well formed
+	command    *cobra.Command // nil until the call is known to be well formed
 	interrupts interrupts
 	cleanups   []func()
 }
@@ -55,7 +55,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 		err = errors.New("interrupted")
 	}
 	a.note("lightloop: %v", err)
-	if _, wrongCall := errors.AsType[usageError](err); wrongCall || !a.started {
+	if _, wrongCall := errors.AsType[usageError](err); wrongCall || a.command == nil {
 		a.note("Run '%s --help' for usage.", command.CommandPath())
 		return 2
 	}
@@ -74,7 +74,7 @@ func (a *app) root() *cobra.Command {
 			if err := errors.Join(command.ValidateRequiredFlags(), command.ValidateFlagGroups(), plot.Check(a.plot)); err != nil {
 				return err
 			}
-			a.started = true
+			a.command = command
 			return nil
 		},
 	}
@@ -91,6 +91,9 @@ func (a *app) root() *cobra.Command {
 	}
 	return root
 }
+
+// given says whether the call sets a flag.
+func (a *app) given(flag string) bool { return a.command.Flags().Changed(flag) }
 
 // plotFlag gives --plot to a command that has something to show.
 func (a *app) plotFlag(command *cobra.Command, what string) {

@@ -42,7 +42,7 @@ func streamCommand(a *app) *cobra.Command {
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			f.request.Model = args[0]
-			if err := f.settle(command); err != nil {
+			if err := f.settle(a.given); err != nil {
 				return usageError{err}
 			}
 			return a.stream(command.Context(), f)
@@ -63,19 +63,18 @@ func streamCommand(a *app) *cobra.Command {
 }
 
 // settle completes the request, and refuses flags that would do nothing.
-func (f *streamFlags) settle(command *cobra.Command) error {
-	changed := command.Flags().Changed
-	if !f.request.Learn && slices.ContainsFunc([]string{"memory", "save-every", "target", "inputs", "horizon", "classes", "design", "nodes"}, changed) {
+func (f *streamFlags) settle(given func(flag string) bool) error {
+	if !f.request.Learn && slices.ContainsFunc([]string{"memory", "save-every", "target", "inputs", "horizon", "classes", "design", "nodes"}, given) {
 		return errors.New("--memory, --save-every and the flags that describe a new model need --learn")
 	}
 	if f.request.Numbered = f.lateRow != ""; f.request.Numbered {
 		f.request.Late = cmp.Or(f.request.Late, defaultLate)
 	}
-	if changed("classes") {
+	if given("classes") {
 		if len(f.classes) < 2 || len(f.shape.targets) != 1 {
 			return errors.New("--classes takes two labels or more, and --target must name their one column")
 		}
-		if !changed("horizon") {
+		if !given("horizon") {
 			f.shape.horizon = 0
 		}
 	}
@@ -111,7 +110,7 @@ func (a *app) stream(ctx context.Context, f streamFlags) error {
 		info.Shape, err = a.newShape(f, table)
 		f.request.New = &api.Blank{Shape: info.Shape, Plan: plan}
 	} else {
-		err = f.agrees(info, table)
+		err = a.agrees(f, info, table)
 	}
 	if err != nil {
 		return err
@@ -143,17 +142,19 @@ func (a *app) newShape(f streamFlags, table *dataset.Table) (api.Shape, error) {
 }
 
 // agrees lets the command that made a model be run again, and refuses one that describes another.
-func (f streamFlags) agrees(info api.ModelInfo, table *dataset.Table) error {
+func (a *app) agrees(f streamFlags, info api.ModelInfo, table *dataset.Table) error {
 	targets, err := chooseColumns(table, f.shape.targets)
 	if f.classes != nil && err == nil {
 		targets = api.ClassTargets(targets[0], f.classes)
 	}
 	inputs, _ := chooseColumns(table, f.shape.inputs)
-	changed := f.design.command.Flags().Changed
-	if changed("target") && !slices.Equal(targets, info.Targets) || changed("inputs") && !slices.Equal(inputs, info.Inputs) ||
-		changed("horizon") && f.shape.horizon != info.Horizon || changed("nodes") && f.design.nodes != info.Nodes {
+	if a.given("target") && !slices.Equal(targets, info.Targets) || a.given("inputs") && !slices.Equal(inputs, info.Inputs) ||
+		a.given("horizon") && f.shape.horizon != info.Horizon || a.given("nodes") && f.design.nodes != info.Nodes {
 		return usagef("model %q exists, with %d nodes, and predicts %s from %s: leave out the flags that say otherwise, or choose another name",
 			info.Name, info.Nodes, purpose(info), strings.Join(info.Inputs, ", "))
+	}
+	if a.given("design") {
+		a.note("note: model %q exists, so it keeps its own design", info.Name)
 	}
 	return nil
 }

@@ -19,9 +19,18 @@ import (
 // Task is one benchmark.
 type Task struct {
 	About string
-	Runs  int // by default
+	Runs  int      // by default
+	Takes []string // which of the OptionalFlags it heeds
 	Run   func(context.Context, Setup) (Report, error)
 }
+
+// OptionalFlags are those of the bench command that only some tasks heed.
+var OptionalFlags = []string{"data", "tuning-rows", "tune", "budget"}
+
+var (
+	generatedFlags = []string{"tuning-rows", "tune", "budget"}
+	measuredFlags  = []string{"data", "tune", "budget"}
+)
 
 // Tasks is filled by each task's file.
 var Tasks = map[string]Task{}

@@ -13,7 +13,7 @@ import (
 )
 
 func init() {
-	Tasks["channel"] = Task{"nonlinear channel equalisation at 28 dB, learned online; then with a channel that changes", 1, channelTask}
+	Tasks["channel"] = Task{"Nonlinear channel equalisation at 28 dB, learned online; then with a channel that changes", 1, nil, channelTask}
 }
 
 const (

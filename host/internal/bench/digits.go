@@ -17,9 +17,9 @@ import (
 )
 
 func init() {
-	Tasks["digits"] = Task{"Spoken digits as in the paper: 50 draws of 400 words to train and 100 to test", 10, digits(draws, new(0.0034))}
-	Tasks["digits-official"] = Task{"Spoken digits, with takes 0 to 4 as the test", 10, digits(official, nil)}
-	Tasks["digits-speakers"] = Task{"Spoken digits from a speaker never heard, each in turn", 10, digits(speakers, nil)}
+	Tasks["digits"] = Task{"Spoken digits as in the paper: 50 draws of 400 words to train and 100 to test", 10, measuredFlags, digits(draws, new(0.0034))}
+	Tasks["digits-official"] = Task{"Spoken digits, with takes 0 to 4 as the test", 10, measuredFlags, digits(official, nil)}
+	Tasks["digits-speakers"] = Task{"Spoken digits from a speaker never heard, each in turn", 10, measuredFlags, digits(speakers, nil)}
 }
 
 // word is a file named digit_speaker_take.wav, as in both AudioMNIST and FSDD.

@@ -9,7 +9,7 @@ import (
 )
 
 func init() {
-	Tasks["mackey-glass"] = Task{"Mackey-Glass with τ = 17, 84 rows ahead, 3000 rows to train and 1000 to test", 10, mackeyGlassTask}
+	Tasks["mackey-glass"] = Task{"Mackey-Glass with τ = 17, 84 rows ahead, 3000 rows to train and 1000 to test", 10, generatedFlags, mackeyGlassTask}
 }
 
 func mackeyGlassTask(ctx context.Context, s Setup) (Report, error) {

@@ -13,7 +13,7 @@ import (
 )
 
 func init() {
-	Tasks["memory"] = Task{"Linear memory capacity: how many past inputs the states alone recall", 1, memory}
+	Tasks["memory"] = Task{"Linear memory capacity: how many past inputs the states alone recall", 1, []string{"tune", "budget"}, memory}
 }
 
 const (

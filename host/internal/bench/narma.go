@@ -8,8 +8,8 @@ import (
 )
 
 func init() {
-	Tasks["narma10"] = Task{"NARMA10, 1000 rows to train and 1000 to test", 20, narmaTask(1000, 1000, 0.142)}
-	Tasks["narma10-long"] = Task{"NARMA10, 25,000 rows of which 5200 train", 20, narmaTask(5200, 19_800, 0.148)}
+	Tasks["narma10"] = Task{"NARMA10, 1000 rows to train and 1000 to test", 20, generatedFlags, narmaTask(1000, 1000, 0.142)}
+	Tasks["narma10-long"] = Task{"NARMA10, 25,000 rows of which 5200 train", 20, generatedFlags, narmaTask(5200, 19_800, 0.148)}
 }
 
 func narmaTask(trainRows, testRows int, paper float64) func(context.Context, Setup) (Report, error) {

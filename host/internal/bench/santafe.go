@@ -11,7 +11,7 @@ import (
 )
 
 func init() {
-	Tasks["santafe"] = Task{"The Santa Fe laser one row ahead, 3000 rows to train and 1000 to test", 10, santaFe}
+	Tasks["santafe"] = Task{"The Santa Fe laser one row ahead, 3000 rows to train and 1000 to test", 10, measuredFlags, santaFe}
 }
 
 // paperSantaFe is the paper's NMSE for each number of nodes.
@@ -19,9 +19,7 @@ var paperSantaFe = map[float64]float64{400: 2.71e-2, 950: 6.73e-3}
 
 func santaFe(ctx context.Context, s Setup) (Report, error) {
 	const points, testRows, lateRow = 4000, 1000, 7000
-	if s.TuningRows != 0 {
-		return Report{}, errors.New("--tuning-rows is for generated tasks, and this series is measured")
-	}
+	s.TuningRows = 0 // a measured series has no further rows to draw
 	path, err := s.dataPath("series/santafe_laser.txt", "data set A of the Santa Fe competition, one value a line")
 	if err != nil {
 		return Report{}, err
