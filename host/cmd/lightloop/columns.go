@@ -14,7 +14,7 @@ import (
 
 // open opens a table until the program ends.
 func (a *app) open(path string, options dataset.Options) (*dataset.Table, error) {
-	table, err := dataset.Open(path, options)
+	table, err := interruptible(a.command.Context(), func() (*dataset.Table, error) { return dataset.Open(path, options) })
 	if err != nil {
 		return nil, err
 	}
@@ -26,6 +26,9 @@ func (a *app) open(path string, options dataset.Options) (*dataset.Table, error)
 type shapeFlags struct {
 	targets, inputs []string
 	horizon         int
+
+	classes []string // only for stream: the labels that its one target holds
+	lateRow string   // and the column that numbers the rows of late targets
 }
 
 func (f *shapeFlags) bind(command *cobra.Command) {
@@ -41,9 +44,19 @@ func (f *shapeFlags) bindInputs(command *cobra.Command) {
 // shape applies the flags and their defaults to a table, and says what it took.
 func (a *app) shape(f shapeFlags, table *dataset.Table) (api.Shape, error) {
 	shape := api.Shape{Horizon: f.horizon, Missing: table.Missing()}
-	var err error
+	if f.horizon < 0 || f.horizon > api.MaxHorizon {
+		return shape, usagef("--horizon is %d; use 0 to %d", f.horizon, api.MaxHorizon)
+	}
 	if len(f.inputs) == 0 && len(table.Columns) > api.MaxInputs+1 && table.IsWide() {
 		return shape, fmt.Errorf("the data has %d columns and few rows, as if time ran along each row: transpose it, so that each step has a row", len(table.Columns))
+	}
+	var err error
+	if f.lateRow != "" {
+		column, err := table.Find(f.lateRow)
+		if err != nil {
+			return shape, err
+		}
+		table.Columns[column].Kind = dataset.Index // so no default takes it
 	}
 	if shape.Targets, err = chooseColumns(table, f.targets); err != nil {
 		return shape, err
@@ -56,7 +69,7 @@ func (a *app) shape(f shapeFlags, table *dataset.Table) (api.Shape, error) {
 	}
 	if len(f.inputs) == 0 {
 		shape.Inputs = shape.Columns() // a target counts as numeric, even if it looks like a row number
-		if f.horizon == 0 {
+		if f.horizon == 0 || f.classes != nil || f.lateRow != "" {
 			shape.Inputs = slices.DeleteFunc(shape.Inputs, func(name string) bool { return slices.Contains(shape.Targets, name) })
 		}
 	}
@@ -64,6 +77,9 @@ func (a *app) shape(f shapeFlags, table *dataset.Table) (api.Shape, error) {
 		return shape, err
 	}
 	a.note("target: %s at horizon %d; inputs: %s", strings.Join(shape.Targets, ", "), shape.Horizon, strings.Join(shape.Inputs, ", "))
+	if f.classes != nil {
+		shape.Targets = api.ClassTargets(shape.Targets[0], f.classes)
+	}
 	return shape, nil
 }
 

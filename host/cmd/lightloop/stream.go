@@ -22,8 +22,6 @@ const defaultLate = 1000
 type streamFlags struct {
 	request   api.Stream
 	saveEvery time.Duration
-	lateRow   string
-	classes   []string
 	shape     shapeFlags
 	design    designFlags
 	reading   dataset.Options
@@ -53,8 +51,8 @@ func streamCommand(a *app) *cobra.Command {
 	flags.IntVar(&f.request.Memory, "memory", api.DefaultMemory, "`rows` after which learning gives a row 1/e of its weight")
 	flags.DurationVar(&f.saveEvery, "save-every", api.DefaultSaveEvery*time.Second, "the time between saves while learning")
 	flags.IntVar(&f.request.Late, "late", 0, "a line's targets belong so many `rows` earlier; with --late-row, at most so many (default 1000)")
-	flags.StringVar(&f.lateRow, "late-row", "", "the `column` that numbers, from 1, the row to which a line's targets belong")
-	flags.StringSliceVar(&f.classes, "classes", nil, "the target holds these `labels`, with commas, and not numbers")
+	flags.StringVar(&f.shape.lateRow, "late-row", "", "the `column` that numbers, from 1, the row to which a line's targets belong")
+	flags.StringSliceVar(&f.shape.classes, "classes", nil, "the target holds these `labels`, with commas, and not numbers")
 	coverageFlag(command, &f.request.Coverage)
 	f.shape.bind(command)
 	f.design.bind(command)
@@ -67,11 +65,11 @@ func (f *streamFlags) settle(given func(flag string) bool) error {
 	if !f.request.Learn && slices.ContainsFunc([]string{"memory", "save-every", "target", "inputs", "horizon", "classes", "design", "nodes"}, given) {
 		return errors.New("--memory, --save-every and the flags that describe a new model need --learn")
 	}
-	if f.request.Numbered = f.lateRow != ""; f.request.Numbered {
+	if f.request.Numbered = f.shape.lateRow != ""; f.request.Numbered {
 		f.request.Late = cmp.Or(f.request.Late, defaultLate)
 	}
 	if given("classes") {
-		if len(f.classes) < 2 || len(f.shape.targets) != 1 {
+		if len(f.shape.classes) < 2 || len(f.shape.targets) != 1 {
 			return errors.New("--classes takes two labels or more, and --target must name their one column")
 		}
 		if !given("horizon") {
@@ -101,13 +99,17 @@ func (a *app) stream(ctx context.Context, f streamFlags) error {
 	case len(info.Inputs) == 0:
 		return errors.New("the model classifies whole sequences: give those to `lightloop predict`")
 	}
-	f.reading.OnBadRow = func(err error) { a.note("note: %v; taken as missing", err) }
-	table, err := interruptible(ctx, func() (*dataset.Table, error) { return dataset.Open("-", f.reading.WithMissing(info.Missing)) })
+	advice := ""
+	if fresh && len(f.shape.inputs) == 0 { // the header alone cannot show that a column holds text
+		advice = " (to leave a column out, name the others with --inputs)"
+	}
+	f.reading.OnBadRow = func(err error) { a.note("note: %v; taken as missing%s", err, advice) }
+	table, err := a.open("-", f.reading.WithMissing(info.Missing))
 	if err != nil {
 		return err
 	}
 	if fresh {
-		info.Shape, err = a.newShape(f, table)
+		info.Shape, err = a.shape(f.shape, table)
 		f.request.New = &api.Blank{Shape: info.Shape, Plan: plan}
 	} else {
 		err = a.agrees(f, info, table)
@@ -115,37 +117,14 @@ func (a *app) stream(ctx context.Context, f streamFlags) error {
 	if err != nil {
 		return err
 	}
-	return a.relay(ctx, c, f.request, info.Shape, table, f.lateRow)
-}
-
-// newShape is train's choice of columns, less the one of row numbers, and with classes spelt out.
-func (a *app) newShape(f streamFlags, table *dataset.Table) (api.Shape, error) {
-	if f.lateRow == "" && f.classes == nil {
-		return a.shape(f.shape, table)
-	}
-	targets, err := chooseColumns(table, f.shape.targets)
-	if err != nil {
-		return api.Shape{}, err
-	}
-	inputs, err := chooseColumns(table, f.shape.inputs)
-	if err != nil {
-		return api.Shape{}, err
-	}
-	shape := api.Shape{Targets: targets, Horizon: f.shape.horizon, Missing: table.Missing(), Inputs: slices.DeleteFunc(inputs, func(name string) bool {
-		return strings.EqualFold(name, f.lateRow) || slices.Contains(targets, name)
-	})}
-	a.note("target: %s at horizon %d; inputs: %s", strings.Join(targets, ", "), shape.Horizon, strings.Join(shape.Inputs, ", "))
-	if f.classes != nil {
-		shape.Targets = api.ClassTargets(targets[0], f.classes)
-	}
-	return shape, shape.Check()
+	return a.relay(ctx, c, f.request, info.Shape, table, f.shape.lateRow)
 }
 
 // agrees lets the command that made a model be run again, and refuses one that describes another.
 func (a *app) agrees(f streamFlags, info api.ModelInfo, table *dataset.Table) error {
 	targets, err := chooseColumns(table, f.shape.targets)
-	if f.classes != nil && err == nil {
-		targets = api.ClassTargets(targets[0], f.classes)
+	if f.shape.classes != nil && err == nil {
+		targets = api.ClassTargets(targets[0], f.shape.classes)
 	}
 	inputs, _ := chooseColumns(table, f.shape.inputs)
 	if a.given("target") && !slices.Equal(targets, info.Targets) || a.given("inputs") && !slices.Equal(inputs, info.Inputs) ||

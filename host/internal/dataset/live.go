@@ -37,6 +37,8 @@ func (t *Table) openLive() error {
 		c.numeric = true
 		if len(t.Columns) > 1 && (c.hasTimeName() || i == 0 && c.bareName() == "t" || t.opts.time != "" && fold(t.opts.time) == fold(c.Name)) {
 			c.Kind, t.time.present = Time, t.opts.time != none
+		} else if name := c.bareName(); i == 0 && len(t.Columns) > 1 && (!c.named || len(name) > 1 && indexNames[name]) {
+			c.Kind = Index
 		}
 	}
 	return nil
