@@ -44,7 +44,7 @@ func (a *app) evaluate(ctx context.Context, name string, paths []string, reading
 	if err != nil {
 		return err
 	}
-	if err := a.upload(ctx, job, info.Columns(), table, paths, reading); err != nil {
+	if err := a.upload(ctx, job, info.Shape, table, paths, reading); err != nil {
 		return err
 	}
 	result, err := a.finish(ctx, job, false)

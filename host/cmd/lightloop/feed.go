@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 
 	"github.com/lightloop/lightloop/agent/api"
 	"github.com/lightloop/lightloop/host/client"
@@ -50,17 +49,18 @@ func batchRows(rowBytes int) int { return min(api.MaxChunk/5/rowBytes, 4096) }
 
 // upload sends files to a job that needs all its rows first, each as a run of its own. first is
 // the table of paths[0], already open.
-func (a *app) upload(ctx context.Context, job *client.Job, columns []string, first *dataset.Table, paths []string, options dataset.Options) error {
+func (a *app) upload(ctx context.Context, job *client.Job, shape api.Shape, first *dataset.Table, paths []string, options dataset.Options) error {
 	send := func(table *dataset.Table) error {
-		if err := table.SelectNamed(columns, len(columns)); err != nil {
+		columns, err := selectColumns(table, shape, len(shape.Columns()))
+		if err != nil {
 			return err
 		}
 		if err := table.Agrees(first); err != nil {
 			return err
 		}
 		start := true
-		err := a.readAll(table, batchRows(8*len(columns)), func(b *dataset.Batch) error {
-			_, err := job.Feed(ctx, api.Chunk{Rows: api.Floats(b.Values, len(columns)), Start: start})
+		err = a.readAll(table, batchRows(8*columns.width), func(b *dataset.Batch) error {
+			_, err := job.Feed(ctx, api.Chunk{Rows: api.Floats(columns.arrange(b), columns.width), Start: start})
 			start = false
 			return err
 		})
@@ -91,10 +91,10 @@ type errand struct {
 	done    chan error
 }
 
-// exchange sends the first columns of a table's rows to a job, and hands take each batch with its
-// answers. The agent works on one batch while the last is written and the next is read. rowBytes
-// is the size of a row or of its answer, whichever is larger.
-func (a *app) exchange(ctx context.Context, job *client.Job, table *dataset.Table, columns, rowBytes int, take func(*dataset.Batch, api.Answers) error) error {
+// exchange sends a table's rows to a job, and hands take each batch with its answers. The agent
+// works on one batch while the last is written and the next is read. rowBytes is the
+// size of a row or of its answer, whichever is larger.
+func (a *app) exchange(ctx context.Context, job *client.Job, table *dataset.Table, rowBytes int, take func(*dataset.Batch, api.Answers) error) error {
 	var flying *errand
 	advance := func(next *dataset.Batch) error {
 		landed := flying
@@ -105,7 +105,7 @@ func (a *app) exchange(ctx context.Context, job *client.Job, table *dataset.Tabl
 			}
 		}
 		if next != nil {
-			flying = dispatch(ctx, job, next, columns)
+			flying = dispatch(ctx, job, next)
 		}
 		if landed == nil {
 			return nil
@@ -116,18 +116,11 @@ func (a *app) exchange(ctx context.Context, job *client.Job, table *dataset.Tabl
 	return cmp.Or(err, advance(nil))
 }
 
-func dispatch(ctx context.Context, job *client.Job, b *dataset.Batch, columns int) *errand {
-	values := b.Values
-	if width := len(values) / b.Rows; width > columns {
-		values = nil
-		for row := range slices.Chunk(b.Values, width) {
-			values = append(values, row[:columns]...)
-		}
-	}
+func dispatch(ctx context.Context, job *client.Job, b *dataset.Batch) *errand {
 	e := &errand{batch: b, done: make(chan error, 1)}
 	go func() {
 		var err error
-		e.answers, err = job.Feed(ctx, api.Chunk{Rows: api.Floats(values, columns)})
+		e.answers, err = job.Feed(ctx, api.Chunk{Rows: api.Floats(b.Values, len(b.Values)/b.Rows)})
 		if err == nil && (e.answers.Values == nil || len(e.answers.Flags) != b.Rows) {
 			err = errUnanswered
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -51,7 +52,8 @@ func (a *app) predict(ctx context.Context, name, path string, coverage float64, 
 		if a.plot != "" {
 			return usagef("there is no plot of the classes of rows")
 		}
-		return a.relay(ctx, c, api.Stream{Model: name}, info.Shape, table, "")
+		// A stream may well end by Ctrl-C, but part of a file is a failure.
+		return cmp.Or(a.relay(ctx, c, api.Stream{Model: name}, info.Shape, table), ctx.Err())
 	}
 	job, err := c.Open(ctx, "predict", api.Use{Model: name, Coverage: coverage})
 	if err != nil {
@@ -67,7 +69,7 @@ func (a *app) predictRows(ctx context.Context, job *client.Job, shape api.Shape,
 		return err
 	}
 	l := a.newLedger(shape, table)
-	err := a.exchange(ctx, job, table, len(columns), max(8*len(columns), api.AnswerBytes(len(shape.Targets))), l.add)
+	err := a.exchange(ctx, job, table, max(8*len(columns), api.AnswerBytes(len(shape.Targets))), l.add)
 	if err == nil {
 		err = l.finish()
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
@@ -22,11 +21,10 @@ const reportPeriod = 10 * time.Second
 // relay passes a table's rows to a stream job, and writes each answer as soon as it has it.
 type relay struct {
 	output.Records
+	*layout
 	table   *dataset.Table
 	shape   api.Shape
-	targets []int    // among the columns sent
-	classes []string // if the targets stand for some
-	width   int      // of a chunk
+	targets []int // among the columns sent
 	rows    int64
 
 	sent, predictions, widths, anomalies []float64
@@ -34,14 +32,15 @@ type relay struct {
 }
 
 // relay runs a stream until its input ends or the user stops it. Either way the job is finished,
-// so that what it learned is saved.
-func (a *app) relay(ctx context.Context, c *client.Client, request api.Stream, shape api.Shape, table *dataset.Table, lateRow string) error {
-	r := &relay{table: table, shape: shape, targets: shape.TargetColumns()}
-	if err := r.selectColumns(lateRow); err != nil {
+// so that what it learned is saved. further names any column of row numbers.
+func (a *app) relay(ctx context.Context, c *client.Client, request api.Stream, shape api.Shape, table *dataset.Table, further ...string) error {
+	columns, err := selectColumns(table, shape, len(shape.Inputs), further...)
+	if err != nil {
 		return err
 	}
-	if _, err := table.Find(shape.Targets[0]); err != nil && request.Learn && r.classes == nil && r.targets[0] >= len(shape.Inputs) {
-		a.note("note: there is no column %q, so nothing can be learned of it", shape.Targets[0])
+	r := &relay{layout: columns, table: table, shape: shape, targets: shape.TargetColumns()}
+	if request.Learn {
+		a.noteAbsentTargets(table, shape)
 	}
 	job, err := c.Open(ctx, "stream", request)
 	if err != nil {
@@ -66,6 +65,18 @@ func (a *app) relay(ctx context.Context, c *client.Client, request api.Stream, s
 	return cmp.Or(err, unsaved)
 }
 
+func (a *app) noteAbsentTargets(table *dataset.Table, shape api.Shape) {
+	targets := shape.Columns()[len(shape.Inputs):] // the others are required, as inputs
+	if label, classes := api.RowClasses(shape.Targets); classes != nil {
+		targets = []string{label}
+	}
+	for _, target := range targets {
+		if _, err := table.Find(target); err != nil {
+			a.note("note: there is no column %q, so nothing can be learned of it", target)
+		}
+	}
+}
+
 func (a *app) relayRows(ctx context.Context, job *client.Job, r *relay) error {
 	var batch dataset.Batch
 	most := batchRows(max(8*r.width, api.AnswerBytes(len(r.targets))))
@@ -77,7 +88,8 @@ func (a *app) relayRows(ctx context.Context, job *client.Job, r *relay) error {
 		if err != nil {
 			return err
 		}
-		chunk := api.Chunk{Rows: r.arrange(&batch), Report: time.Now().After(report)}
+		r.sent = r.arrange(&batch)
+		chunk := api.Chunk{Rows: api.Floats(r.sent, r.width), Report: time.Now().After(report)}
 		answers, err := job.Feed(context.WithoutCancel(ctx), chunk)
 		if err != nil {
 			return err
@@ -90,41 +102,6 @@ func (a *app) relayRows(ctx context.Context, job *client.Job, r *relay) error {
 			a.noteRunning(r.rows, *answers.Running, false)
 		}
 	}
-}
-
-// selectColumns has the table read the inputs, those targets that it has, and any row numbers.
-func (r *relay) selectColumns(lateRow string) error {
-	names, inputs := r.shape.Columns(), len(r.shape.Inputs)
-	r.width = len(names)
-	label, classes := api.RowClasses(r.shape.Targets)
-	if r.classes = classes; classes != nil {
-		names = append(names[:inputs], label)
-		if column, err := r.table.Find(label); err == nil {
-			r.table.Label(column, classes)
-		}
-	}
-	if lateRow != "" {
-		column, err := r.table.Find(lateRow)
-		if err != nil {
-			return err
-		}
-		names, r.width = append(names, r.table.Columns[column].Name), r.width+1
-	}
-	return r.table.SelectNamed(names, inputs)
-}
-
-// arrange gives a batch the columns of a chunk, in which each class has its own.
-func (r *relay) arrange(b *dataset.Batch) api.Array {
-	if r.classes == nil {
-		r.sent = b.Values
-		return api.Floats(r.sent, r.width)
-	}
-	r.sent = r.sent[:0]
-	for row := range slices.Chunk(b.Values, len(b.Values)/b.Rows) {
-		label := len(r.shape.Inputs)
-		r.sent = append(api.AppendClass(append(r.sent, row[:label]...), row[label], len(r.classes)), row[label+1:]...)
-	}
-	return api.Floats(r.sent, r.width)
 }
 
 // header calls the value in the line just read `actual` only if that is the value predicted.

@@ -68,7 +68,7 @@ func (a *app) states(ctx context.Context, f statesFlags, path string) error {
 			out.npy.Discard()
 		}
 	}()
-	if err := a.exchange(ctx, job, table, len(inputs), max(8*len(inputs), 2*api.MaxNodes), out.add); err != nil {
+	if err := a.exchange(ctx, job, table, max(8*len(inputs), 2*api.MaxNodes), out.add); err != nil {
 		return err
 	}
 	if out.npy == nil {

@@ -117,7 +117,14 @@ func (a *app) stream(ctx context.Context, f streamFlags) error {
 	if err != nil {
 		return err
 	}
-	return a.relay(ctx, c, f.request, info.Shape, table, f.shape.lateRow)
+	if !f.request.Numbered {
+		return a.relay(ctx, c, f.request, info.Shape, table)
+	}
+	column, err := table.Find(f.shape.lateRow)
+	if err != nil {
+		return err
+	}
+	return a.relay(ctx, c, f.request, info.Shape, table, table.Columns[column].Name)
 }
 
 // agrees lets the command that made a model be run again, and refuses one that describes another.

@@ -77,7 +77,7 @@ func (a *app) sweep(ctx context.Context, f sweepFlags, paths []string) (err erro
 	if err != nil {
 		return err
 	}
-	if err := a.upload(ctx, job, request.Columns(), table, paths, f.reading); err != nil {
+	if err := a.upload(ctx, job, request.Shape, table, paths, f.reading); err != nil {
 		return err
 	}
 	result, err := a.finish(ctx, job, true)

@@ -77,7 +77,7 @@ func (a *app) fit(ctx context.Context, c *client.Client, request api.Train, firs
 	if err != nil {
 		return err
 	}
-	if err := a.upload(ctx, job, request.Columns(), first, paths, reading); err != nil {
+	if err := a.upload(ctx, job, request.Shape, first, paths, reading); err != nil {
 		return err
 	}
 	result, err := a.finish(ctx, job, request.Tune != api.TuneOff)

@@ -125,7 +125,7 @@ func (t *Table) timeNotes() (notes []string) {
 }
 
 func (t *Table) columnNotes() (notes []string) {
-	if text := t.where(func(_ int, c *Column) bool { return c.Kind == Text }); text != nil {
+	if text := t.where(func(_ int, c *Column) bool { return c.Kind == Text && c.classes == nil }); text != nil {
 		notes = append(notes, "left out as text: "+t.list(text))
 	}
 	var missing int64
