@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -85,6 +87,11 @@ func (f *streamFlags) settle(given func(flag string) bool) error {
 }
 
 func (a *app) stream(ctx context.Context, f streamFlags) error {
+	if f.request.Learn {
+		// A reader or a terminal that goes away must not kill the program before it has saved.
+		signal.Ignore(syscall.SIGPIPE)
+		a.interrupts.alsoHangUp()
+	}
 	plan, err := a.plan(f.design)
 	if err != nil {
 		return err

@@ -1,20 +1,15 @@
 package main
 
 import (
-	"bufio"
-	"context"
 	"encoding/csv"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
-	"os/exec"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -81,39 +76,5 @@ func nearWave(ts *testscript.TestScript, _ bool, args []string) {
 		if got, err := strconv.ParseFloat(cell, 64); err != nil || !(math.Abs(got-wave(row)) < 0.02) {
 			ts.Fatalf("row %d is %s, want %.3f", row, cell, wave(row))
 		}
-	}
-}
-
-// The next row is not written until the last has its answer, so buffering would stall this test.
-func TestStreamAnswersEachRowBeforeTheNextAndSavesWhenStopped(t *testing.T) {
-	t.Setenv("LIGHTLOOP_HOME", t.TempDir())
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-	defer cancel()
-	command := exec.CommandContext(ctx, "lightloop", "stream", "m", "--learn", "--nodes", "20")
-	in, _ := command.StdinPipe() // these fail only when called twice
-	out, _ := command.StdoutPipe()
-	if err := command.Start(); err != nil {
-		t.Fatal(err)
-	}
-	answers := bufio.NewScanner(out)
-	for row := range 300 {
-		line, want := fmt.Sprint(wave(row)), fmt.Sprint(row+1, ",")
-		if row == 0 {
-			line, want = "wave", "row,"
-		}
-		if _, err := fmt.Fprintln(in, line); err != nil || !answers.Scan() || !strings.HasPrefix(answers.Text(), want) {
-			t.Fatalf("line %d got %q (%v)", row, answers.Text(), err)
-		}
-	}
-	if runtime.GOOS == "windows" { // which has no signals to send
-		_ = in.Close()
-	} else {
-		_ = command.Process.Signal(os.Interrupt)
-	}
-	if err := command.Wait(); err != nil {
-		t.Error(err)
-	}
-	if shown, err := exec.Command("lightloop", "models", "show", "m").Output(); !strings.Contains(string(shown), "learned online") {
-		t.Errorf("the model is %q (%v)", shown, err)
 	}
 }

@@ -19,21 +19,31 @@ import (
 
 // interrupts turns Ctrl-C into a cancellation, unless a gentler answer is set. After the
 // cancellation, another Ctrl-C kills the program.
-type interrupts struct{ gently atomic.Pointer[func()] }
+type interrupts struct {
+	signals chan os.Signal
+	gently  atomic.Pointer[func()]
+}
 
 func (i *interrupts) listen(cancel func()) {
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	i.signals = make(chan os.Signal, 1)
+	signal.Notify(i.signals, os.Interrupt, syscall.SIGTERM)
 	go func() {
-		for received := range signals {
+		for received := range i.signals {
 			if answer := i.gently.Swap(nil); answer != nil && received == os.Interrupt {
 				(*answer)()
 				continue
 			}
-			signal.Stop(signals)
+			signal.Reset(os.Interrupt, syscall.SIGTERM)
 			cancel()
 		}
 	}()
+}
+
+// alsoHangUp makes a closed terminal cancel too, except under nohup.
+func (i *interrupts) alsoHangUp() {
+	if !signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(i.signals, syscall.SIGHUP)
+	}
 }
 
 // finish waits for a job that has all its rows, with a progress bar, and prints its notes. If the
