@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -58,6 +59,7 @@ func (a *app) states(ctx context.Context, f statesFlags, path string) error {
 	if err != nil {
 		return err
 	}
+	a.note("inputs: %s", strings.Join(inputs, ", "))
 	job, err := c.Open(ctx, "states", api.States{Plan: plan, Model: f.model, Inputs: len(inputs)})
 	if err != nil {
 		return err

@@ -17,6 +17,9 @@ type File struct {
 
 // Create starts a file that Commit will put at path. Defer Discard.
 func Create(path string) (*File, error) {
+	if path == "-" {
+		return nil, errors.New("this cannot be written to standard output: name a file")
+	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}

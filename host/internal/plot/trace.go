@@ -21,5 +21,5 @@ func Trace(path, title string, actual, prediction []float64) error {
 	}
 	return Save(path,
 		Panel{Title: title, Series: []Series{{Label: "target", Y: actual}, {Label: "prediction", Y: prediction, Style: Dashed}}},
-		Panel{XLabel: "row", YLabel: label, Series: []Series{{Y: residue}}})
+		Panel{XLabel: "rows from the first shown", YLabel: label, Series: []Series{{Y: residue}}})
 }
