@@ -6,34 +6,13 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/tphakala/go-wav/pcm"
 )
 
 // TestClassScripts runs the stories of testdata/classes, each among freshly made recordings.
-func TestClassScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir: "testdata/classes",
-		Setup: func(env *testscript.Env) error {
-			env.Setenv("LIGHTLOOP_HOME", env.WorkDir+"/home")
-			for name, file := range recordings(t) {
-				path := filepath.Join(env.WorkDir, name)
-				if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-					return err
-				}
-				if err := os.WriteFile(path, file, 0o644); err != nil {
-					return err
-				}
-			}
-			return nil
-		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "between": between, "lines": lines},
-	})
-}
+func TestClassScripts(t *testing.T) { runStories(t, "testdata/classes", recordings(t)) }
 
 // recordings are tones that fall or rise. words has a folder for each class, and corpus one for each speaker.
 func recordings(t *testing.T) map[string][]byte {

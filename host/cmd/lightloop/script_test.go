@@ -2,6 +2,9 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -11,15 +14,24 @@ import (
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"lightloop": main}) }
 
-// TestScripts runs the program as users do. Each file in testdata/script is one story.
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runStories(t, "testdata/script", nil) }
+
+// runStories runs the program as users do. Each file in dir is one story, in a folder with these files.
+func runStories(t *testing.T, dir string, files map[string][]byte) {
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata/script",
+		Dir: dir,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("LIGHTLOOP_HOME", env.WorkDir+"/home")
+			for name, file := range files {
+				path := filepath.Join(env.WorkDir, name)
+				if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, file, 0o644)); err != nil {
+					return err
+				}
+			}
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "between": between, "lines": lines},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "between": between, "lines": lines, "samecolumns": sameColumns, "plant": plant, "nearwave": nearWave},
 	})
 }
 

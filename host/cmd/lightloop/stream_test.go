@@ -15,17 +15,7 @@ import (
 )
 
 // TestStreams runs the stories of stream, forecast and models restore.
-func TestStreams(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir: "testdata/stream",
-		Setup: func(env *testscript.Env) error {
-			env.Setenv("LIGHTLOOP_HOME", env.WorkDir+"/home")
-			return nil
-		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "between": between, "lines": lines, "samecolumns": sameColumns, "plant": plant, "nearwave": nearWave},
-	})
-}
+func TestStreams(t *testing.T) { runStories(t, "testdata/stream", nil) }
 
 func csvColumn(ts *testscript.TestScript, file, name string) (cells []string) {
 	records, err := csv.NewReader(strings.NewReader(ts.ReadFile(file))).ReadAll()
