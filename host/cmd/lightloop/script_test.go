@@ -31,7 +31,7 @@ func runStories(t *testing.T, dir string, files map[string][]byte) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "between": between, "lines": lines, "samecolumns": sameColumns, "plant": plant, "nearwave": nearWave},
+			"exits": exits, "between": between, "lines": lines, "samecolumns": sameColumns, "retitle": retitle, "plant": plant, "nearwave": nearWave},
 	})
 }
 

@@ -111,6 +111,9 @@ func (a *app) stream(ctx context.Context, f streamFlags) error {
 		advice = " (to leave a column out, name the others with --inputs)"
 	}
 	f.reading.OnBadRow = func(err error) { a.note("note: %v; taken as missing%s", err, advice) }
+	if names := slices.Concat(info.Inputs, f.shape.targets); len(names) > 0 {
+		f.reading.Name = names[0]
+	}
 	table, err := a.open("-", f.reading.WithMissing(info.Missing))
 	if err != nil {
 		return err

@@ -36,6 +36,12 @@ func sameColumns(ts *testscript.TestScript, negated bool, args []string) {
 	}
 }
 
+// retitle FILE HEADER replaces a file's first line.
+func retitle(ts *testscript.TestScript, _ bool, args []string) {
+	_, rows, _ := strings.Cut(ts.ReadFile(args[0]), "\n")
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(args[1]+"\n"+rows), 0o600))
+}
+
 func wave(row int) float64 { return math.Sin(0.3*float64(row)) + math.Sin(0.11*float64(row))/2 }
 
 // plant FILE ROWS writes a minute's row of: a wave; noise u; y, which is u times the u before; y's

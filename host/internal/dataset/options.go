@@ -21,6 +21,7 @@ const none = "none"
 type Options struct {
 	Missing []string // further spellings of a missing value, such as -200
 	Live    bool     // the header comes first, and nothing waits for lines that have not arrived
+	Name    string   // of a column that is expected; a live header cannot show whether its spaces separate
 
 	// OnBadRow, if set, is told of the first few rows that cannot be read. Each
 	// such row then counts as missing values, and the reading goes on.

@@ -57,7 +57,7 @@ func Open(path string, opts Options) (*Table, error) {
 	}
 	t.missing.add(opts.Missing...)
 	var err error
-	t.src, err = source.Open(path, source.Options{Separator: opts.separator, Sheet: opts.sheet, Live: opts.Live})
+	t.src, err = source.Open(path, source.Options{Separator: opts.separator, Sheet: opts.sheet, Live: opts.Live, Name: opts.Name})
 	if err != nil {
 		return nil, t.inFile(err)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/lightloop/lightloop/host/internal/dataset/cell"
 )
@@ -49,14 +50,17 @@ func (s *Source) openText(content *io.SectionReader, stream func() (io.Reader, e
 }
 
 // openLive waits for the first line that is neither blank nor a comment, and no longer.
-func (s *Source) openLive(r io.Reader, separator byte) error {
-	t := &text{}
+func (s *Source) openLive(r io.Reader, opts Options) error {
+	t, separator := &text{}, opts.Separator
 	t.start(r)
 	for separator == 0 {
 		t.fill()
 		lines := splitAll(t.rest, None, t.err != nil)
 		if first := slices.IndexFunc(lines, func(r *Row) bool { return !IsComment(r) }); first >= 0 || t.err != nil || len(t.rest) > maxRowSize {
 			separator = sniffLine(t.rest, first)
+			if separator == Spaces && strings.EqualFold(lines[first].String(), opts.Name) {
+				separator = None
+			}
 		}
 	}
 	s.useText(t, separator)

@@ -87,6 +87,7 @@ type Options struct {
 	Separator byte   // 0 to work it out
 	Sheet     string // empty to work it out
 	Live      bool   // read text as it arrives
+	Name      string // a live header that is this one name is not split at its spaces
 }
 
 // Open opens the file at path, or standard input for "-".
@@ -107,7 +108,7 @@ func Open(path string, opts Options) (*Source, error) {
 
 func (s *Source) open(file *os.File, opts Options) error {
 	if opts.Live {
-		return s.openLive(file, opts.Separator)
+		return s.openLive(file, opts)
 	}
 	content, err := s.randomAccess(file)
 	if err != nil {
