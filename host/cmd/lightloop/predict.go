@@ -53,7 +53,7 @@ func (a *app) predict(ctx context.Context, name, path string, coverage float64, 
 			return usagef("there is no plot of the classes of rows")
 		}
 		// A stream may well end by Ctrl-C, but part of a file is a failure.
-		return cmp.Or(a.relay(ctx, c, api.Stream{Model: name}, info.Shape, table), ctx.Err())
+		return cmp.Or(a.relay(ctx, c, api.Stream{Model: name}, info.Shape, table, a.streamRecords(table, info.Shape, 0)), ctx.Err())
 	}
 	job, err := c.Open(ctx, "predict", api.Use{Model: name, Coverage: coverage})
 	if err != nil {

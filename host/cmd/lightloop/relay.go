@@ -31,14 +31,27 @@ type relay struct {
 	text                                 []byte
 }
 
+// streamRecords calls the value in the line just read `actual` only if that is the value predicted.
+// The header waits for the first Flush.
+func (a *app) streamRecords(table *dataset.Table, shape api.Shape, late int) output.Records {
+	value := "observed"
+	if shape.Horizon == 0 && late == 0 {
+		value = "actual"
+	}
+	if label, classes := api.RowClasses(shape.Targets); classes != nil {
+		return a.records(answerHeader(table, []string{label}, "prediction", value)...)
+	}
+	return a.records(answerHeader(table, shape.Targets, "prediction", "lower", "upper", value, "anomaly")...)
+}
+
 // relay runs a stream until its input ends or the user stops it. Either way the job is finished,
 // so that what it learned is saved. further names any column of row numbers.
-func (a *app) relay(ctx context.Context, c *client.Client, request api.Stream, shape api.Shape, table *dataset.Table, further ...string) error {
+func (a *app) relay(ctx context.Context, c *client.Client, request api.Stream, shape api.Shape, table *dataset.Table, out output.Records, further ...string) error {
 	columns, err := selectColumns(table, shape, len(shape.Inputs), further...)
 	if err != nil {
 		return err
 	}
-	r := &relay{layout: columns, table: table, shape: shape, targets: shape.TargetColumns()}
+	r := &relay{Records: out, layout: columns, table: table, shape: shape, targets: shape.TargetColumns()}
 	if request.Learn {
 		a.noteAbsentTargets(table, shape)
 	}
@@ -46,7 +59,6 @@ func (a *app) relay(ctx context.Context, c *client.Client, request api.Stream, s
 	if err != nil {
 		return err
 	}
-	r.Records = a.records(r.header(request)...)
 	err = cmp.Or(r.Flush(), a.relayRows(ctx, job, r))
 	if _, refused := errors.AsType[*api.Error](err); refused {
 		return err // the agent has ended the job
@@ -102,18 +114,6 @@ func (a *app) relayRows(ctx context.Context, job *client.Job, r *relay) error {
 			a.noteRunning(r.rows, *answers.Running, false)
 		}
 	}
-}
-
-// header calls the value in the line just read `actual` only if that is the value predicted.
-func (r *relay) header(request api.Stream) []string {
-	value := "observed"
-	if r.shape.Horizon == 0 && request.Late == 0 {
-		value = "actual"
-	}
-	if r.classes != nil {
-		return answerHeader(r.table, r.shape.Targets[:1], "prediction", value) // one label stands for all the targets
-	}
-	return answerHeader(r.table, r.shape.Targets, "prediction", "lower", "upper", value, "anomaly")
 }
 
 func (r *relay) write(b *dataset.Batch, answers api.Answers) error {

@@ -106,11 +106,7 @@ func (a *app) stream(ctx context.Context, f streamFlags) error {
 	case len(info.Inputs) == 0:
 		return errors.New("the model classifies whole sequences: give those to `lightloop predict`")
 	}
-	advice := ""
-	if fresh && len(f.shape.inputs) == 0 { // the header alone cannot show that a column holds text
-		advice = " (to leave a column out, name the others with --inputs)"
-	}
-	f.reading.OnBadRow = func(err error) { a.note("note: %v; taken as missing%s", err, advice) }
+	f.reading.OnBadRow = func(err error) { a.note("note: %v; taken as missing", err) }
 	if names := slices.Concat(info.Inputs, f.shape.targets); len(names) > 0 {
 		f.reading.Name = names[0]
 	}
@@ -120,21 +116,45 @@ func (a *app) stream(ctx context.Context, f streamFlags) error {
 	}
 	if fresh {
 		info.Shape, err = a.shape(f.shape, table)
-		f.request.New = &api.Blank{Shape: info.Shape, Plan: plan}
 	} else {
 		err = a.agrees(f, info, table)
 	}
 	if err != nil {
 		return err
 	}
-	if !f.request.Numbered {
-		return a.relay(ctx, c, f.request, info.Shape, table)
+	out := a.streamRecords(table, info.Shape, f.request.Late)
+	if fresh && len(f.shape.inputs) == 0 {
+		// The writer may wait for the header before it sends a row.
+		if err := cmp.Or(out.Flush(), a.keepNumbers(ctx, table, &info.Shape)); err != nil {
+			return err
+		}
 	}
-	column, err := table.Find(f.shape.lateRow)
-	if err != nil {
+	if fresh {
+		f.request.New = &api.Blank{Shape: info.Shape, Plan: plan}
+	}
+	var further []string
+	if f.request.Numbered {
+		column, err := table.Find(f.shape.lateRow)
+		if err != nil {
+			return err
+		}
+		further = []string{table.Columns[column].Name}
+	}
+	return a.relay(ctx, c, f.request, info.Shape, table, out, further...)
+}
+
+// keepNumbers waits for the first row, and drops the default inputs that turn out not to be numbers.
+func (a *app) keepNumbers(ctx context.Context, table *dataset.Table, shape *api.Shape) error {
+	if _, err := interruptible(ctx, func() (any, error) { return nil, table.Survey() }); err != nil {
 		return err
 	}
-	return a.relay(ctx, c, f.request, info.Shape, table, table.Columns[column].Name)
+	for _, c := range table.Columns {
+		if at := slices.Index(shape.Inputs, c.Name); at >= 0 && c.Kind != dataset.Number && !slices.Contains(shape.Targets, c.Name) {
+			shape.Inputs = slices.Delete(shape.Inputs, at, at+1)
+			a.note("note: the first row shows %q to hold no measurement, so it is not an input", c.Name)
+		}
+	}
+	return nil
 }
 
 // agrees lets the command that made a model be run again, and refuses one that describes another.

@@ -50,6 +50,18 @@ func (t *Table) hasNumberedHeader(row *source.Row) bool {
 	return first.hasTimeName()
 }
 
+// Survey waits until the columns' kinds rest on a row of data, and not on names alone. If no row
+// comes, Read will say so.
+func (t *Table) Survey() error {
+	if t.surveyed {
+		return nil
+	}
+	if err := t.awaitFirstRow(); err != nil && !errors.Is(err, io.EOF) {
+		return t.inFile(err)
+	}
+	return nil
+}
+
 // awaitFirstRow passes over a row of units, and surveys the first row of data.
 func (t *Table) awaitFirstRow() error {
 	for {
