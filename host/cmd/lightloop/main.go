@@ -51,7 +51,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	if err == nil {
 		return 0
 	}
-	if errors.Is(err, context.Canceled) {
+	if ctx.Err() != nil && api.CodeOf(err) == api.Cancelled {
 		err = errors.New("interrupted")
 	}
 	a.note("lightloop: %v", err)

@@ -5,6 +5,7 @@ package main
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -60,4 +61,17 @@ func learnInStep(t *testing.T) (*exec.Cmd, io.Writer, io.Closer) {
 		}
 	}
 	return command, in, out
+}
+
+func TestASecondInterruptDoesNotWaitForTheAnswerToTheFirst(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	var i interrupts
+	i.gently.Store(new(func() { <-ctx.Done() }))
+	i.listen(cancel)
+	i.signals <- os.Interrupt
+	i.signals <- os.Interrupt
+	if <-ctx.Done(); !errors.Is(ctx.Err(), context.Canceled) {
+		t.Error("the second was not heeded")
+	}
 }

@@ -30,7 +30,7 @@ func (i *interrupts) listen(cancel func()) {
 	go func() {
 		for received := range i.signals {
 			if answer := i.gently.Swap(nil); answer != nil && received == os.Interrupt {
-				(*answer)()
+				go (*answer)() // it waits for the agent, and the next signal must not
 				continue
 			}
 			signal.Reset(os.Interrupt, syscall.SIGTERM)
