@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"image/color"
 	"math"
+	"slices"
+	"unicode/utf8"
 
 	gonum "gonum.org/v1/plot"
 	"gonum.org/v1/plot/palette"
@@ -27,7 +29,8 @@ type HeatMap struct {
 
 const (
 	barWidth = 2.5 * vg.Centimeter
-	maxNames = 25 // along one axis; beyond that only some are shown
+	maxNames = 25  // along one axis; beyond that only some are shown
+	maxText  = 100 // characters that fit side by side below the grid
 )
 
 // Save draws the map.
@@ -36,6 +39,10 @@ func (h HeatMap) Save(path string) error {
 	p := newPlot(h.Title, h.XLabel, h.YLabel)
 	p.Add(cells{h, shades})
 	p.X.Tick.Marker, p.Y.Tick.Marker = names(h.Columns), names(h.Rows)
+	if crowded(names(h.Columns)) {
+		label := &p.X.Tick.Label
+		label.Rotation, label.XAlign, label.YAlign = math.Pi/2, draw.XRight, draw.YCenter
+	}
 	p.Y.Scale = gonum.InvertedScale{Normalizer: gonum.LinearScale{}}
 
 	bar := newPlot(" ", " ", h.ValueLabel)
@@ -125,13 +132,18 @@ func names(labels []string) gonum.ConstantTicks {
 	return ticks
 }
 
+// crowded says whether evenly spaced names would run into each other.
+func crowded(ticks []gonum.Tick) bool {
+	return slices.ContainsFunc(ticks, func(t gonum.Tick) bool { return (utf8.RuneCountInString(t.Label)+1)*len(ticks) > maxText })
+}
+
 // powerTicks labels an axis of logarithms with the values themselves.
 func powerTicks(low, high float64) []gonum.Tick {
 	const count = 6
 	ticks := make([]gonum.Tick, count)
 	for i := range ticks {
 		level := low + (high-low)*float64(i)/(count-1)
-		ticks[i] = gonum.Tick{Value: level, Label: fmt.Sprintf("%.2g", math.Pow(10, level))}
+		ticks[i] = gonum.Tick{Value: level, Label: fmt.Sprintf("%.3g", math.Pow(10, level))}
 	}
 	return ticks
 }

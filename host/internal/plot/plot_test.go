@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -74,5 +75,11 @@ func TestCheck(t *testing.T) {
 	}
 	if files, _ := os.ReadDir(folder); len(files) > 0 {
 		t.Errorf("checking left %v", files)
+	}
+}
+
+func TestOnlyCrowdedNamesAreTurned(t *testing.T) {
+	if crowded(names(slices.Repeat([]string{"7"}, 20))) || !crowded(names(slices.Repeat([]string{"0.1462"}, 40))) {
+		t.Error("twenty digits fit side by side, and twenty numbers of a sweep do not")
 	}
 }
