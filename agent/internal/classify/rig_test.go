@@ -7,9 +7,6 @@ import (
 	"testing"
 
 	"github.com/lightloop/lightloop/agent/api"
-	"github.com/lightloop/lightloop/agent/internal/bias"
-	"github.com/lightloop/lightloop/agent/internal/board/twin"
-	"github.com/lightloop/lightloop/agent/internal/fabric"
 	"github.com/lightloop/lightloop/agent/internal/reservoir"
 )
 
@@ -18,10 +15,6 @@ func must[T any](v T, err error) T {
 		panic(err)
 	}
 	return v
-}
-
-func digitalLoop(t testing.TB) *reservoir.Loop {
-	return must(reservoir.Start(t.Context(), must(fabric.Open(twin.Digital())), bias.Options{}))
 }
 
 // memory is a Spool.

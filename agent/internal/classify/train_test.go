@@ -9,11 +9,7 @@ import (
 	"testing"
 
 	"github.com/lightloop/lightloop/agent/api"
-	"github.com/lightloop/lightloop/agent/internal/bias"
-	"github.com/lightloop/lightloop/agent/internal/board/twin"
-	"github.com/lightloop/lightloop/agent/internal/board/twin/optics"
-	"github.com/lightloop/lightloop/agent/internal/fabric"
-	"github.com/lightloop/lightloop/agent/internal/reservoir"
+	"github.com/lightloop/lightloop/agent/internal/looptest"
 )
 
 var pair = Front{Channels: 2}
@@ -22,7 +18,7 @@ func TestOnlyFeedbackHearsAnEcho(t *testing.T) {
 	set := collect(pair, 2, 200, echo)
 	o := options(pair, 60, api.TuneOff)
 	o.Start.Slopes, o.Start.Design.Delay, o.Start.Pooling = Slopes{}, 61, Pooling{Parts: 1, Spread: true}
-	score := must(Score(t.Context(), digitalLoop(t), set, api.Split{Train: []int{0}, Test: []int{1}, Seed: 1}, o))
+	score := must(Score(t.Context(), looptest.Digital(t), set, api.Split{Train: []int{0}, Test: []int{1}, Seed: 1}, o))
 	if score.Error > 0.05 || score.NoFeedback < 0.3 || score.NoReservoir < 0.3 {
 		t.Errorf("got %+v", score)
 	}
@@ -30,7 +26,7 @@ func TestOnlyFeedbackHearsAnEcho(t *testing.T) {
 
 func TestRandomLabelsScoreNoBetterThanChance(t *testing.T) {
 	set := collect(pair, 2, 200, func(random *rand.Rand, _ int) []float64 { return echo(random, 0)[:30] })
-	loop := digitalLoop(t)
+	loop := looptest.Digital(t)
 	m := train(t, loop, set, 30, api.TuneQuick)
 	if accuracy, plain := m.Held.Accuracy(); m.Held.Sequences != 40 || max(accuracy, plain) > 0.7 {
 		t.Errorf("%d held-out sequences score %g, and %g without the reservoir", m.Held.Sequences, accuracy, plain)
@@ -42,7 +38,7 @@ func TestRandomLabelsScoreNoBetterThanChance(t *testing.T) {
 }
 
 func TestSoundIsLabelledAtAnyRateAndInAnyOrder(t *testing.T) {
-	loop, front := digitalLoop(t), SoundFront(8000, false)
+	loop, front := looptest.Digital(t), SoundFront(8000, false)
 	judge := must(NewJudge(loop, train(t, loop, collect(front, 3, 30, glide(8000, 0.2)), 40, api.TuneQuick)))
 	random := rand.New(rand.NewPCG(5, 6))
 	var items []Item
@@ -62,14 +58,14 @@ func TestSoundIsLabelledAtAnyRateAndInAnyOrder(t *testing.T) {
 
 func TestThePapersPipelineLearns(t *testing.T) {
 	front := SoundFront(12000, true)
-	m := train(t, digitalLoop(t), collect(front, 3, 30, glide(12000, 0.5)), 40, api.TuneOff)
+	m := train(t, looptest.Digital(t), collect(front, 3, 30, glide(12000, 0.5)), 40, api.TuneOff)
 	if m.Held.Right < 5 || m.Held.Sequences != 6 || m.Loop.Pooling != (Pooling{Parts: 1}) || len(m.Loop.Design.Mask) != 40*77 {
 		t.Errorf("got %+v from %s", m.Held, m.Summary())
 	}
 }
 
 func TestTrainingIsRepeatableAndItsCanaryNoticesAnotherBench(t *testing.T) {
-	loop, set := digitalLoop(t), collect(SoundFront(8000, false), 3, 30, glide(8000, 0.1))
+	loop, set := looptest.Digital(t), collect(SoundFront(8000, false), 3, 30, glide(8000, 0.1))
 	m := train(t, loop, set, 40, api.TuneOff)
 	if !reflect.DeepEqual(m, train(t, loop, set, 40, api.TuneOff)) {
 		t.Error("the same seed gave another model")
@@ -91,12 +87,12 @@ func TestSetsThatCannotBeLearnedAreExplained(t *testing.T) {
 		`class "1" has only one example`: collect(pair, 2, 3, echo),
 		"nothing to learn":               collect(pair, 2, 8, flat),
 	} {
-		_, _, err := Train(t.Context(), digitalLoop(t), set, options(pair, 20, api.TuneQuick))
+		_, _, err := Train(t.Context(), looptest.Digital(t), set, options(pair, 20, api.TuneQuick))
 		if api.CodeOf(err) != api.BadData || !strings.Contains(err.Error(), says) {
 			t.Errorf("got %v, want %q", err, says)
 		}
 	}
-	train(t, digitalLoop(t), collect(pair, 2, 4, func(_ *rand.Rand, class int) []float64 { return []float64{float64(class), 1} }), 1, api.TuneQuick)
+	train(t, looptest.Digital(t), collect(pair, 2, 4, func(_ *rand.Rand, class int) []float64 { return []float64{float64(class), 1} }), 1, api.TuneQuick)
 }
 
 func TestSlopesSuitTheSeriesAndItsMask(t *testing.T) {
@@ -133,8 +129,7 @@ func TestPoolingShrinksToFitTheBoard(t *testing.T) {
 
 // BenchmarkLabel takes a second of 12 kHz sound, none of it silence, to its label at 400 nodes. The twin's work is included.
 func BenchmarkLabel(b *testing.B) {
-	lab := twin.Bench("lab", optics.New(must(optics.Load("lab")), 1))
-	loop, front := must(reservoir.Start(b.Context(), must(fabric.Open(lab)), bias.Options{})), SoundFront(12000, false)
+	loop, front := looptest.Preset(b, "lab"), SoundFront(12000, false)
 	judge := must(NewJudge(loop, train(b, loop, collect(front, 10, 20, glide(12000, 0.05)), 400, api.TuneOff)))
 	samples, listener := glide(12000, 1)(rand.New(rand.NewPCG(1, 2)), 2), NewListener(front)
 	for b.Loop() {

@@ -11,10 +11,7 @@ import (
 	"testing"
 
 	"github.com/lightloop/lightloop/agent/api"
-	"github.com/lightloop/lightloop/agent/internal/bias"
-	"github.com/lightloop/lightloop/agent/internal/board/twin"
-	"github.com/lightloop/lightloop/agent/internal/fabric"
-	"github.com/lightloop/lightloop/agent/internal/reservoir"
+	"github.com/lightloop/lightloop/agent/internal/looptest"
 )
 
 // storedFiles are models as each version of the format wrote them. They are never made again.
@@ -33,26 +30,13 @@ func storedFiles(t testing.TB) map[string][]byte {
 	return files
 }
 
-func digitalLoop(t testing.TB) *reservoir.Loop {
-	t.Helper()
-	driver, err := fabric.Open(twin.Digital())
-	if err != nil {
-		t.Fatal(err)
-	}
-	loop, err := reservoir.Start(t.Context(), driver, bias.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return loop
-}
-
 func TestStoredModelsStillGiveTheirAnswers(t *testing.T) {
 	for path, file := range storedFiles(t) {
 		m, err := Decode(file)
 		if err != nil {
 			t.Fatalf("%s: %v", path, err)
 		}
-		if ran, err := m.Verify(t.Context(), digitalLoop(t)); !ran || err != nil {
+		if ran, err := m.Verify(t.Context(), looptest.Digital(t)); !ran || err != nil {
 			t.Errorf("%s fails its canary: %v", path, err)
 		}
 		// Strictly decoded, a field that today's Model has lost would be an error.
@@ -118,7 +102,7 @@ func FuzzModel(f *testing.F) {
 	for _, file := range storedFiles(f) {
 		f.Add(file[headBytes : len(file)-checksumBytes])
 	}
-	loop := digitalLoop(f)
+	loop := looptest.Digital(f)
 	f.Fuzz(func(t *testing.T, body []byte) {
 		m, err := Decode(sealed(modelFormat.Version, body))
 		if err != nil {

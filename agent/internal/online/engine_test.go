@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/lightloop/lightloop/agent/api"
-	"github.com/lightloop/lightloop/agent/internal/board/twin"
+	"github.com/lightloop/lightloop/agent/internal/looptest"
 )
 
 var learning = api.Stream{Learn: true}
@@ -24,7 +24,7 @@ func shifted(k task, from, to int, gain, offset float64) task {
 }
 
 func TestChunkingChangesNothing(t *testing.T) {
-	loop, random := startLoop(t, twin.Digital()), rand.New(rand.NewPCG(1, 1))
+	loop, random := looptest.Digital(t), rand.New(rand.NewPCG(1, 1))
 	trained := train(t, loop, henon(1000, 1), 40)
 	k := shifted(henon(3000, 2), 1200, 2000, 1, 500) // the grids widen and narrow again
 	k.rows[700] = math.NaN()
@@ -39,7 +39,7 @@ func TestChunkingChangesNothing(t *testing.T) {
 }
 
 func TestNoAnswerDependsOnItsOwnTargetOrALaterRow(t *testing.T) {
-	loop, k := startLoop(t, twin.Digital()), narma(600, 1)
+	loop, k := looptest.Digital(t), narma(600, 1)
 	blank := untrained(t, k, 30)
 	before := newRig(t, loop, learning, blank).run(t, k)
 	for from := 200; from < 240; from++ { // across a refit
@@ -59,7 +59,7 @@ func TestNoiseScoresNoBetterThanItsMean(t *testing.T) {
 		values[i] = random.NormFloat64()
 	}
 	k := single(values, 1)
-	r := newRig(t, startLoop(t, twin.Digital()), learning, untrained(t, k, 100))
+	r := newRig(t, looptest.Digital(t), learning, untrained(t, k, 100))
 	r.run(t, k)
 	if nmse := r.Running().Scores[0].NMSE; nmse < 0.995 || nmse > 1.06 {
 		t.Errorf("the running NMSE on white noise is %.3f", nmse)
@@ -67,7 +67,7 @@ func TestNoiseScoresNoBetterThanItsMean(t *testing.T) {
 }
 
 func TestLearningDoesNoHarmToAGoodModel(t *testing.T) {
-	loop, k := startLoop(t, twin.Digital()), narma(2000, 2)
+	loop, k := looptest.Digital(t), narma(2000, 2)
 	trained := train(t, loop, narma(8000, 1), 100)
 	frozen, learned := newRig(t, loop, api.Stream{}, trained).run(t, k), newRig(t, loop, learning, trained).run(t, k)
 	if ratio := k.mse(learned.Predictions, 100, 2000) / k.mse(frozen.Predictions, 100, 2000); ratio > 1.05 {
@@ -76,7 +76,7 @@ func TestLearningDoesNoHarmToAGoodModel(t *testing.T) {
 }
 
 func TestLearningFollowsASeriesOutOfItsRange(t *testing.T) {
-	loop := startLoop(t, twin.Digital())
+	loop := looptest.Digital(t)
 	for _, source := range []func(int, uint64) task{narma, henon} {
 		trained, k := train(t, loop, source(3000, 1), 60), shifted(source(5000, 2), 500, 5000, -1.5, 5)
 		frozen, learned := newRig(t, loop, api.Stream{}, trained).run(t, k), newRig(t, loop, learning, trained).run(t, k)
@@ -89,7 +89,7 @@ func TestLearningFollowsASeriesOutOfItsRange(t *testing.T) {
 
 func TestLateTargetsTeachAsMuchAsPromptOnes(t *testing.T) {
 	const late = 30
-	loop, k, random := startLoop(t, twin.Digital()), narma(4000, 1), rand.New(rand.NewPCG(3, 3))
+	loop, k, random := looptest.Digital(t), narma(4000, 1), rand.New(rand.NewPCG(3, 3))
 	blank := untrained(t, k, 60)
 	delayed, numbered := k.slice(0, 4000), []float64{}
 	order := make([]int, 0, 4000) // each ten rows' targets come shuffled, during the next ten
@@ -116,7 +116,7 @@ func TestLateTargetsTeachAsMuchAsPromptOnes(t *testing.T) {
 }
 
 func TestIntervalsFollowTheErrors(t *testing.T) {
-	loop, random := startLoop(t, twin.Digital()), rand.New(rand.NewPCG(4, 4))
+	loop, random := looptest.Digital(t), rand.New(rand.NewPCG(4, 4))
 	trained, k := train(t, loop, narma(2000, 1), 30), narma(20_000, 2)
 	for row := 10_000; row < 20_000; row++ { // heavy tails, and much wider
 		k.rows[2*row+1] += random.NormFloat64() / (0.1 + random.Float64())
@@ -143,7 +143,7 @@ func TestIntervalsFollowTheErrors(t *testing.T) {
 
 func TestInterleavedTracksEqualEachAlone(t *testing.T) {
 	const streams, rows = 100, 240
-	loop, random := startLoop(t, twin.Digital()), rand.New(rand.NewPCG(5, 5))
+	loop, random := looptest.Digital(t), rand.New(rand.NewPCG(5, 5))
 	var rigs []rig
 	var alone, together [streams]Answers
 	for i := range streams {
@@ -172,7 +172,7 @@ func TestInterleavedTracksEqualEachAlone(t *testing.T) {
 }
 
 func TestATrackResumesWhereItStopped(t *testing.T) {
-	loop, k := startLoop(t, twin.Digital()), henon(600, 2)
+	loop, k := looptest.Digital(t), henon(600, 2)
 	k.Horizon = 3
 	trained := train(t, loop, k, 40)
 	unbroken := newRig(t, loop, api.Stream{}, trained)
@@ -187,7 +187,7 @@ func TestATrackResumesWhereItStopped(t *testing.T) {
 }
 
 func TestRegridKeepsThePredictions(t *testing.T) {
-	loop, k := startLoop(t, twin.Digital()), henon(500, 2)
+	loop, k := looptest.Digital(t), henon(500, 2)
 	trained := train(t, loop, henon(2000, 1), 40)
 	before := newRig(t, loop, api.Stream{}, trained).run(t, k)
 	scales := slices.Clone(trained.Model.Scales)

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/lightloop/lightloop/agent/api"
-	"github.com/lightloop/lightloop/agent/internal/board/twin"
 	"github.com/lightloop/lightloop/agent/internal/board/twin/optics"
+	"github.com/lightloop/lightloop/agent/internal/looptest"
 	"github.com/lightloop/lightloop/agent/internal/series"
 )
 
@@ -35,7 +35,7 @@ func sometimes(wild float64) func(int, float64) float64 {
 }
 
 func TestLearningCannotBePoisoned(t *testing.T) {
-	loop, random := startLoop(t, twin.Digital()), rand.New(rand.NewPCG(6, 6))
+	loop, random := looptest.Digital(t), rand.New(rand.NewPCG(6, 6))
 	input, target, both := []int{0}, []int{1}, []int{0, 1}
 	poisons := []struct {
 		name    string
@@ -79,11 +79,11 @@ func TestLearningCannotBePoisoned(t *testing.T) {
 func TestNothingIsLearnedWhileTheLockIsLost(t *testing.T) {
 	bench := check(optics.Load("lab"))(t)
 	calibrating := optics.New(bench, 1)
-	startLoop(t, twin.Bench("lab", calibrating))
+	looptest.On(t, calibrating)
 	// 100 nodes take 0.1 ms a row, so the laser is off from about row 3000 to row 5000.
 	bench.Faults = []optics.Fault{{Kind: optics.LaserOff, At: calibrating.Now().Seconds() + 0.3, Lasts: 0.2}}
 	k := narma(30_000, 1)
-	r := newRig(t, startLoop(t, twin.Bench("lab", optics.New(bench, 1))), learning, untrained(t, k, 100))
+	r := newRig(t, looptest.On(t, optics.New(bench, 1)), learning, untrained(t, k, 100))
 	a := r.run(t, k)
 	lost := slices.IndexFunc(a.Flags, func(flag api.Flag) bool { return flag&api.LockLost != 0 })
 	if lost < 2000 {
@@ -102,7 +102,7 @@ func TestNothingIsLearnedWhileTheLockIsLost(t *testing.T) {
 func BenchmarkTenMillionRows(b *testing.B) {
 	const million = 1_000_000
 	for b.Loop() {
-		r := newRig(b, startLoop(b, twin.Digital()), learning, untrained(b, narma(200, 0), 400))
+		r := newRig(b, looptest.Digital(b), learning, untrained(b, narma(200, 0), 400))
 		k, errors := narma(million, 1), []float64{}
 		for range 10 {
 			errors = append(errors, k.mse(r.run(b, k).Predictions, 100, million))

@@ -7,9 +7,6 @@ import (
 	"testing"
 
 	"github.com/lightloop/lightloop/agent/api"
-	"github.com/lightloop/lightloop/agent/internal/bias"
-	"github.com/lightloop/lightloop/agent/internal/board/twin"
-	"github.com/lightloop/lightloop/agent/internal/fabric"
 	"github.com/lightloop/lightloop/agent/internal/reservoir"
 	"github.com/lightloop/lightloop/agent/internal/series"
 )
@@ -22,10 +19,6 @@ func check[T any](value T, err error) func(testing.TB) T {
 		}
 		return value
 	}
-}
-
-func startLoop(t testing.TB, b *twin.Board) *reservoir.Loop {
-	return check(reservoir.Start(t.Context(), check(fabric.Open(b))(t), bias.Options{}))(t)
 }
 
 // task is rows of a shape's columns, with one target.

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/lightloop/lightloop/agent/api"
-	"github.com/lightloop/lightloop/agent/internal/board/twin"
 	"github.com/lightloop/lightloop/agent/internal/kernel"
+	"github.com/lightloop/lightloop/agent/internal/looptest"
 	"github.com/lightloop/lightloop/agent/internal/reservoir"
 	"github.com/lightloop/lightloop/agent/internal/series"
 )
@@ -72,7 +72,7 @@ func bestRLS(t testing.TB, loop *reservoir.Loop, m *series.Model, k task, from i
 
 // overRLS is the engine's squared error over that of RLS, both from nothing, after the first fifth of the rows.
 func overRLS(t testing.TB, k task, nodes int) float64 {
-	loop, blank, from := startLoop(t, twin.Digital()), untrained(t, k, nodes), k.count()/5
+	loop, blank, from := looptest.Digital(t), untrained(t, k, nodes), k.count()/5
 	answers := newRig(t, loop, api.Stream{Learn: true}, blank).run(t, k)
 	return k.mse(answers.Predictions, from, k.count()) / bestRLS(t, loop, blank.Model, k, from)
 }
@@ -86,7 +86,7 @@ func TestLearningIsAsGoodAsRLS(t *testing.T) {
 }
 
 func TestALargeLoopSoonLearnsAsWellAsASmallerOne(t *testing.T) {
-	k, loop := narma(3500, 11), startLoop(t, twin.Digital())
+	k, loop := narma(3500, 11), looptest.Digital(t)
 	errorWith := func(nodes int) float64 {
 		return k.mse(newRig(t, loop, learning, untrained(t, k, nodes)).run(t, k).Predictions, 2500, 3500)
 	}

@@ -5,11 +5,11 @@ import (
 	"testing"
 
 	"github.com/lightloop/lightloop/agent/api"
-	"github.com/lightloop/lightloop/agent/internal/board/twin"
+	"github.com/lightloop/lightloop/agent/internal/looptest"
 )
 
 func BenchmarkAnswer(b *testing.B) {
-	loop, k := startLoop(b, twin.Digital()), narma(4096, 2)
+	loop, k := looptest.Digital(b), narma(4096, 2)
 	for _, nodes := range []int{400, 950} {
 		trained := train(b, loop, narma(3000, 1), nodes)
 		for _, learn := range []bool{false, true} {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/lightloop/lightloop/agent/api"
+	"github.com/lightloop/lightloop/agent/internal/looptest"
 )
 
 // shifted is a noisy Hénon map whose level moves between two rows.
@@ -42,7 +43,7 @@ func TestTheGuardTravelsWithThePosition(t *testing.T) {
 	x := shifted(2400, 2200, 2400)
 	m := mustTrain(t, oneColumn(x[:2000], 3)).Model
 	want, _ := predictions(t, m, x, 7)
-	runner, err := NewRunner(digitalLoop(t), m)
+	runner, err := NewRunner(looptest.Digital(t), m)
 	if err != nil {
 		t.Fatal(err)
 	}

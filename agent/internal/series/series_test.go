@@ -10,24 +10,9 @@ import (
 	"testing"
 
 	"github.com/lightloop/lightloop/agent/api"
-	"github.com/lightloop/lightloop/agent/internal/bias"
-	"github.com/lightloop/lightloop/agent/internal/board/twin"
-	"github.com/lightloop/lightloop/agent/internal/fabric"
+	"github.com/lightloop/lightloop/agent/internal/looptest"
 	"github.com/lightloop/lightloop/agent/internal/reservoir"
 )
-
-func digitalLoop(t testing.TB) *reservoir.Loop {
-	t.Helper()
-	driver, err := fabric.Open(twin.Digital())
-	if err != nil {
-		t.Fatal(err)
-	}
-	loop, err := reservoir.Start(t.Context(), driver, bias.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return loop
-}
 
 // henon is chaotic, and quadratic in its last two values.
 func henon(rows int) []float64 {
@@ -58,7 +43,7 @@ func tryTrain(t testing.TB, d Data) (*Training, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Train(t.Context(), digitalLoop(t), d, design, Options{}, func(int) {})
+	return Train(t.Context(), looptest.Digital(t), d, design, Options{}, func(int) {})
 }
 
 func mustTrain(t testing.TB, d Data) *Training {
@@ -76,7 +61,7 @@ func mustTrain(t testing.TB, d Data) *Training {
 // predictions runs a one-column model in chunks of the given size.
 func predictions(t testing.TB, m *Model, x []float64, chunk int) (values []float64, flags []api.Flag) {
 	t.Helper()
-	runner, err := NewRunner(digitalLoop(t), m)
+	runner, err := NewRunner(looptest.Digital(t), m)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -134,7 +119,7 @@ func TestScoresAreThoseOfThePredictions(t *testing.T) {
 	x := henon(3000)
 	m := mustTrain(t, oneColumn(x[:2000], horizon)).Model
 	x = x[2000:]
-	report, err := Evaluate(t.Context(), digitalLoop(t), m, oneColumn(x, horizon), func(int) {})
+	report, err := Evaluate(t.Context(), looptest.Digital(t), m, oneColumn(x, horizon), func(int) {})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,10 +10,7 @@ import (
 	"testing"
 
 	"github.com/lightloop/lightloop/agent/api"
-	"github.com/lightloop/lightloop/agent/internal/bias"
-	"github.com/lightloop/lightloop/agent/internal/board/twin"
-	"github.com/lightloop/lightloop/agent/internal/board/twin/optics"
-	"github.com/lightloop/lightloop/agent/internal/fabric"
+	"github.com/lightloop/lightloop/agent/internal/looptest"
 	"github.com/lightloop/lightloop/agent/internal/reservoir"
 	"github.com/lightloop/lightloop/agent/internal/series"
 )
@@ -23,14 +20,6 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
-}
-
-func loopOn(t testing.TB, preset string) *reservoir.Loop {
-	board := twin.Digital()
-	if preset != "digital" {
-		board = twin.Bench(preset, optics.New(must(optics.Load(preset)), 1))
-	}
-	return must(reservoir.Start(t.Context(), must(fabric.Open(board)), bias.Options{}))
 }
 
 func options(full bool) Options {
@@ -79,7 +68,7 @@ func heldOut(t testing.TB, loop *reservoir.Loop, d series.Data, design reservoir
 }
 
 func TestSearchBeatsTheDefault(t *testing.T) {
-	loop, d := loopOn(t, "digital"), own(1500, henon)
+	loop, d := looptest.Digital(t), own(1500, henon)
 	design, work := tuned(t, loop, d, 40, options(false))
 	before, _ := heldOut(t, loop, d, start(40, d))
 	after, _ := heldOut(t, loop, d, design)
@@ -90,7 +79,7 @@ func TestSearchBeatsTheDefault(t *testing.T) {
 
 // The surrogate has to get the leak, the noise and the range right for its masks to work on the bench.
 func TestTrainedMasksBeatTheSearchOnARoughBench(t *testing.T) {
-	loop, d := loopOn(t, "rough"), products(1500)
+	loop, d := looptest.Preset(t, "rough"), products(1500)
 	searched, _ := tuned(t, loop, d, 30, options(false))
 	trained, work := tuned(t, loop, d, 30, options(true))
 	before, _ := heldOut(t, loop, d, searched)
@@ -116,17 +105,17 @@ func (f fenced) ReadValues(dst []float64, at int64) error {
 func TestASeedGivesOneDesignFromTheTrainingRowsAlone(t *testing.T) {
 	d, o := products(600), options(true)
 	d.Source = fenced{d.Source, 2 * 480}
-	first, work := tuned(t, loopOn(t, "lab"), d, 110, o)
-	again, _ := tuned(t, loopOn(t, "lab"), d, 110, o)
+	first, work := tuned(t, looptest.Preset(t, "lab"), d, 110, o)
+	again, _ := tuned(t, looptest.Preset(t, "lab"), d, 110, o)
 	o.Seed++
-	other, _ := tuned(t, loopOn(t, "lab"), d, 110, o)
+	other, _ := tuned(t, looptest.Preset(t, "lab"), d, 110, o)
 	if !work.Trained || !reflect.DeepEqual(first, again) || reflect.DeepEqual(first, other) {
 		t.Errorf("after %+v, the gains are %v and %v for one seed, and %v for another", work, first.Gain, again.Gain, other.Gain)
 	}
 }
 
 func TestNothingIsFoundWhereThereIsNothing(t *testing.T) {
-	loop := loopOn(t, "digital")
+	loop := looptest.Digital(t)
 	noise := own(1500, white)
 	design, _ := tuned(t, loop, noise, 50, options(true))
 	if score, choice := heldOut(t, loop, noise, design); choice.Reservoir || score.NMSE < 0.99 || score.NMSE > 1.03 {
@@ -141,7 +130,7 @@ func TestNothingIsFoundWhereThereIsNothing(t *testing.T) {
 
 func TestInputsBeyondTheTrainingRangeDoNoHarm(t *testing.T) {
 	// The cycle is nonlinear enough to need the states, and climbs far away in the test rows.
-	loop, d := loopOn(t, "digital"), own(2000, func(x []float64, noise float64) float64 {
+	loop, d := looptest.Digital(t), own(2000, func(x []float64, noise float64) float64 {
 		row := float64(len(x))
 		return math.Pow(math.Sin(row/5+math.Sin(row/31)), 3) + 0.01*noise + max(row-1620, 0)/20
 	})
@@ -153,7 +142,7 @@ func TestInputsBeyondTheTrainingRangeDoNoHarm(t *testing.T) {
 }
 
 func TestStoppingKeepsTheBestSoFar(t *testing.T) {
-	loop, d := loopOn(t, "digital"), products(1000)
+	loop, d := looptest.Digital(t), products(1000)
 	for _, reports := range []int{0, 3, 60} {
 		o, seen, best := options(true), 0, 0.0
 		o.Report = func(p api.Progress) { seen, best = seen+1, p.Best }
@@ -174,14 +163,14 @@ func TestStoppingKeepsTheBestSoFar(t *testing.T) {
 }
 
 func TestALongFileIsTunedOnAWindow(t *testing.T) {
-	_, work := tuned(t, loopOn(t, "digital"), own(100_000, henon), 4, options(false))
+	_, work := tuned(t, looptest.Digital(t), own(100_000, henon), 4, options(false))
 	if work.Rows > searchRows || work.Rows < searchRows-400 {
 		t.Errorf("%+v", work)
 	}
 }
 
 func TestAwkwardShapesAreTuned(t *testing.T) {
-	loop := loopOn(t, "digital")
+	loop := looptest.Digital(t)
 	short, runs, far, gaps := own(40, henon), own(600, henon), own(900, henon), products(600)
 	runs.Starts, far.Horizon = []int{150, 300, 301}, 100
 	for row := 0; row < gaps.Rows; row += 3 {
@@ -228,7 +217,7 @@ func TestEqualisingUndoesALeak(t *testing.T) {
 }
 
 func BenchmarkQuick10000Rows(b *testing.B) {
-	loop, d := loopOn(b, "digital"), own(10_000, func(x []float64, noise float64) float64 { return henon(x, 0) + 1e-4*noise })
+	loop, d := looptest.Digital(b), own(10_000, func(x []float64, noise float64) float64 { return henon(x, 0) + 1e-4*noise })
 	for b.Loop() {
 		tuned(b, loop, d, reservoir.DefaultNodes, options(false))
 	}
