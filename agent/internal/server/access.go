@@ -25,13 +25,11 @@ const (
 	accessVersion = 1
 )
 
-func init() {
-	handle("pair", func(_ context.Context, c *connection, request api.Pair) (api.Pairing, error) {
-		if c.remote() {
-			return api.Pairing{}, api.Errorf(api.Denied, "pairing starts on the board: run `lightloopd pair` there")
-		}
-		return c.access.pair(request.New)
-	})
+func pair(_ context.Context, c *connection, request api.Pair) (api.Pairing, error) {
+	if c.remote() {
+		return api.Pairing{}, api.Errorf(api.Denied, "pairing starts on the board: run `lightloopd pair` there")
+	}
+	return c.access.pair(request.New)
 }
 
 // secrets is the stored form of an agent's identity.

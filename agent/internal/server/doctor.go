@@ -11,13 +11,6 @@ import (
 	"github.com/lightloop/lightloop/agent/internal/fabric"
 )
 
-func init() {
-	handle("doctor", func(ctx context.Context, c *connection, _ api.None) (api.Checkup, error) { return c.Doctor(ctx), nil })
-}
-
-// boardless lists the methods that work though the board does not.
-var boardless = []string{"doctor", "pair", "models.list", "models.export"}
-
 // Fault is why the board could not be opened, if it could not.
 func (s *Server) Fault() error {
 	if err := s.opening.Err(); err != nil {

@@ -9,12 +9,19 @@ import (
 
 var methods = map[string]func(ctx context.Context, c *connection, argument []byte) (any, error){}
 
+// boardless lists the methods that work though the board does not.
+var boardless = []string{"doctor", "pair", "models.list", "models.export"}
+
 func init() {
 	handle("status", func(_ context.Context, c *connection, _ api.None) (api.Status, error) { return c.Status() })
+	handle("doctor", func(ctx context.Context, c *connection, _ api.None) (api.Checkup, error) { return c.Doctor(ctx), nil })
+	handle("pair", pair)
+	serve("calibrate", (*job.Service).Calibrate)
 
 	serve("models.list", (*job.Service).Names)
 	serve("models.show", (*job.Service).Show)
 	serve("models.remove", (*job.Service).Remove)
+	serve("models.restore", (*job.Service).Restore)
 	serve("models.export", (*job.Service).Export)
 	opens("models.import", (*job.Service).Import)
 
@@ -22,6 +29,11 @@ func init() {
 	opens("predict", (*job.Service).Predict)
 	opens("evaluate", (*job.Service).Evaluate)
 	opens("states", (*job.Service).States)
+	opens("stream", (*job.Service).Stream)
+	opens("forecast", (*job.Service).Forecast)
+	opens("sweep", (*job.Service).Sweep)
+	opens("classes.train", (*job.Service).TrainClasses)
+	opens("classes.predict", (*job.Service).Classify)
 
 	handle("feed", feed)
 	handle("finish", finish)
