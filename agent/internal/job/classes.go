@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/lightloop/lightloop/agent/api"
@@ -40,12 +39,10 @@ func (s *Service) TrainClasses(_ context.Context, request api.TrainClasses) (Job
 
 func (t *classTraining) plan() (err error) {
 	r := &t.request
-	if r.Design != "" || r.Paper {
-		r.Tune = cmp.Or(r.Tune, api.TuneOff)
+	if r.Tune, err = tuneLevel(r.Tune, r.Design != "" || r.Paper, r.Budget); err != nil {
+		return err
 	}
-	switch r.Tune = cmp.Or(r.Tune, api.TuneQuick); {
-	case !slices.Contains([]string{api.TuneOff, api.TuneQuick, api.TuneFull}, r.Tune):
-		return api.Errorf(api.Invalid, "tune is %.40q; use off, quick or full", r.Tune)
+	switch {
 	case len(r.Splits) > api.MaxSplits:
 		return api.Errorf(api.Limit, "%d splits are past the limit of %d", len(r.Splits), api.MaxSplits)
 	case r.Refit:
@@ -98,14 +95,7 @@ func (t *classTraining) start() classify.Recipe {
 
 func (t *classTraining) options(monitor *Monitor) classify.Options {
 	r, began := t.request, time.Now()
-	hurried := func() bool {
-		select {
-		case <-monitor.hurry:
-			return true
-		default:
-			return r.Budget > 0 && time.Since(began).Seconds() > r.Budget
-		}
-	}
+	hurried := func() bool { return monitor.hurried() || r.Budget > 0 && time.Since(began).Seconds() > r.Budget }
 	return classify.Options{Start: t.start(), Tune: r.Tune, Seed: r.Seed, Hurried: hurried, Report: monitor.Report}
 }
 

@@ -49,7 +49,7 @@ func (s *Service) loadClassifier(name string) (*model.Model, error) {
 }
 
 type classification struct {
-	unfinished
+	immediate
 	*hearing
 	warden *warden
 	judge  *classify.Judge

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/lightloop/lightloop/agent/api"
 	"github.com/lightloop/lightloop/agent/internal/reservoir"
@@ -48,17 +49,13 @@ func (s *Service) queue(ctx context.Context, monitor *Monitor) (leave func(), er
 type Monitor struct {
 	mutex    sync.Mutex
 	progress api.Progress
-	hurry    chan struct{}
-	// Hurry asks the job to stop tuning and go on with its best so far.
-	Hurry func()
+	hurry    atomic.Bool
 }
 
-// NewMonitor has heard nothing yet.
-func NewMonitor() *Monitor {
-	m := &Monitor{hurry: make(chan struct{})}
-	m.Hurry = sync.OnceFunc(func() { close(m.hurry) })
-	return m
-}
+// Hurry asks the job to stop tuning and go on with its best so far.
+func (m *Monitor) Hurry() { m.hurry.Store(true) }
+
+func (m *Monitor) hurried() bool { return m.hurry.Load() }
 
 // Report replaces the progress.
 func (m *Monitor) Report(p api.Progress) {

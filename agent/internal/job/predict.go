@@ -20,12 +20,6 @@ func errClassifier(name string) error {
 	return api.Errorf(api.Invalid, "model %q is a classifier, and this needs a model of a series", name)
 }
 
-// unfinished is the Finish and Close of the jobs that answer as they are fed.
-type unfinished struct{}
-
-func (unfinished) Finish(context.Context, *Monitor) (api.Result, error) { return api.Result{}, nil }
-func (unfinished) Close()                                               {}
-
 // Predict opens a stream that does not learn.
 func (s *Service) Predict(ctx context.Context, request api.Use) (Job, error) {
 	return s.Stream(ctx, api.Stream{Model: request.Model, Coverage: request.Coverage})

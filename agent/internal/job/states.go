@@ -11,7 +11,7 @@ import (
 )
 
 type observation struct {
-	unfinished
+	immediate
 	design reservoir.Design
 	stream *reservoir.Stream
 	drive  func(rows []float64) []float32

@@ -37,20 +37,10 @@ func (s *Service) Train(_ context.Context, request api.Train) (Job, error) {
 }
 
 // plan settles the shape, the design and the level of tuning.
-func (t *training) plan() error {
+func (t *training) plan() (err error) {
 	r := &t.request
-	switch r.Tune {
-	case api.TuneOff, api.TuneQuick, api.TuneFull:
-	case "":
-		r.Tune = api.TuneQuick
-		if r.Design != "" {
-			r.Tune = api.TuneOff
-		}
-	default:
-		return api.Errorf(api.Invalid, "tune is %.40q; use off, quick or full", r.Tune)
-	}
-	if !(r.Budget >= 0) {
-		return api.Errorf(api.Invalid, "the budget is %g seconds; give a positive time", r.Budget)
+	if r.Tune, err = tuneLevel(r.Tune, r.Design != "", r.Budget); err != nil {
+		return err
 	}
 	if r.Refit {
 		old, err := t.service.loadSeries(r.Name)
@@ -63,7 +53,6 @@ func (t *training) plan() error {
 	if err := r.Check(); err != nil {
 		return err
 	}
-	var err error
 	t.design, err = drawDesign(r.Plan, len(r.Inputs))
 	return err
 }

@@ -15,6 +15,21 @@ import (
 // defaultBudgets are in seconds. A laptop never meets them, so there a seed gives one model.
 var defaultBudgets = map[string]float64{api.TuneQuick: 120, api.TuneFull: 1200}
 
+// tuneLevel checks a request's level and budget. The default is quick, or off if it brings a design.
+func tuneLevel(level string, designed bool, budget float64) (string, error) {
+	switch {
+	case !(budget >= 0):
+		return "", api.Errorf(api.Invalid, "the budget is %g seconds; give a positive time", budget)
+	case level == "" && designed:
+		return api.TuneOff, nil
+	case level == "":
+		return api.TuneQuick, nil
+	case level != api.TuneOff && level != api.TuneQuick && level != api.TuneFull:
+		return "", api.Errorf(api.Invalid, "tune is %.40q; use off, quick or full", level)
+	}
+	return level, nil
+}
+
 // tune improves the design on the rows before the test.
 func (t *training) tune(ctx context.Context, options series.Options, monitor *Monitor, said *notes) (reservoir.Design, tune.Work, error) {
 	r := t.request
@@ -38,13 +53,4 @@ func (t *training) tune(ctx context.Context, options series.Options, monitor *Mo
 		said.add("trained masks did no better on later rows, so the search's design was kept")
 	}
 	return design, work, err
-}
-
-func (m *Monitor) hurried() bool {
-	select {
-	case <-m.hurry:
-		return true
-	default:
-		return false
-	}
 }

@@ -60,7 +60,7 @@ func (j *jobs) add(owner *connection, kind string, opened job.Job) (api.JobID, e
 		return api.JobID{}, api.Errorf(api.Limit, "the agent has its limit of %d open jobs: finish or cancel some", api.MaxJobs)
 	}
 	j.lastID++
-	t := &ticket{id: j.lastID, kind: kind, job: opened, owner: owner, monitor: job.NewMonitor(), done: make(chan struct{})}
+	t := &ticket{id: j.lastID, kind: kind, job: opened, owner: owner, monitor: new(job.Monitor), done: make(chan struct{})}
 	t.ctx, t.cancel = context.WithCancel(context.Background())
 	t.monitor.Report(api.Progress{Stage: "taking rows"})
 	j.open[t.id] = t
