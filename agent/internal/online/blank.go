@@ -14,7 +14,6 @@ const (
 	// ScaleRows is how many rows set the scales of a model that starts from nothing.
 	ScaleRows   = 100
 	blankWarmup = 50
-	blankLags   = 16
 )
 
 // Blank answers the first rows of a stream that has no model, until it has seen enough to scale one.
@@ -31,11 +30,9 @@ type Blank struct {
 // NewBlank takes a request whose new shape passed its check, and a design whose mask is drawn.
 func NewBlank(request api.Stream, design reservoir.Design) (*Blank, error) {
 	shape := request.New.Shape
-	if design.Lags == 0 {
-		design.Lags = max(min(blankLags, 8*blankLags/len(shape.Inputs)), 1)
-	}
-	if design.Lags*len(shape.Inputs) > api.MaxLags {
-		return nil, api.Errorf(api.Limit, "%d lags of %d inputs are past the limit of %d values: lower lags in the design", design.Lags, len(shape.Inputs), api.MaxLags)
+	design, err := series.WithLags(design, len(shape.Inputs), blankWarmup)
+	if err != nil {
+		return nil, err
 	}
 	targets := len(shape.Targets)
 	b := &Blank{shape: shape, design: design, columns: shape.TargetColumns(),

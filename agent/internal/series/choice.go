@@ -171,15 +171,6 @@ func targetSpan(m *Model, target int) readout.Span {
 	return readout.Span{From: column, To: column + 1}
 }
 
-// penalties gives the absolute penalty of each feature of a span.
-func penalties(moments *readout.Moments, features readout.Span, relative float64) []float64 {
-	variance := 1.0 // one code², so that constant features are penalised too
-	for column := features.From; column < features.To; column++ {
-		variance += moments.Variance(column)
-	}
-	return slices.Repeat([]float64{relative * moments.Weight * variance}, features.To-features.From)
-}
-
 // lastValue is the place among the lags of the target's newest value, or -1 if it is no input.
 func lastValue(m *Model, target int) int {
 	input := slices.Index(m.Shape.Inputs, m.Shape.Targets[target])
@@ -192,7 +183,7 @@ func lastValue(m *Model, target int) int {
 // lagPenalties nearly spare the target's newest value. A heavy penalty then leaves a model that
 // follows the series wherever it goes, and not one that pulls it to the mean of the training rows.
 func (c Choice) lagPenalties(m *Model, moments *readout.Moments, target int) []float64 {
-	lags := penalties(moments, m.Layout().Lags, c.LagPenalty)
+	lags := moments.Penalties(m.Layout().Lags, c.LagPenalty*moments.Weight)
 	if i := lastValue(m, target); i >= 0 {
 		lags[i] *= min(1e-9/c.LagPenalty, 1)
 	}
@@ -221,7 +212,7 @@ func (c Choice) linear(m *Model, target int) fitter {
 func (c Choice) joint(m *Model, target int) fitter {
 	layout := m.Layout()
 	return func(moments *readout.Moments) (*readout.Fit, error) {
-		penalty := penalties(moments, layout.States, c.StatePenalty)
+		penalty := moments.Penalties(layout.States, c.StatePenalty*moments.Weight)
 		if !c.StatesOnly {
 			penalty = append(penalty, c.lagPenalties(m, moments, target)...)
 		}

@@ -47,7 +47,6 @@ type examiner struct {
 	from        int // the first row to score
 	predictor   *Predictor
 	columns     []int
-	grids       []Grid
 	last        []float64 // each target's latest known value
 	tallies     []Tally
 	predictions []float64
@@ -56,7 +55,7 @@ type examiner struct {
 
 func newExaminer(m *Model) *examiner {
 	targets := len(m.Shape.Targets)
-	e := &examiner{model: m, predictor: NewPredictor(m), columns: m.Shape.TargetColumns(), grids: m.targetGrids(),
+	e := &examiner{model: m, predictor: NewPredictor(m), columns: m.Shape.TargetColumns(),
 		last: make([]float64, targets), tallies: make([]Tally, targets)}
 	e.forget()
 	return e
@@ -93,8 +92,7 @@ func (e *examiner) take(f Frame, b Block) {
 		}
 		for t, column := range e.columns {
 			if actual := b.Ahead[r*width+column]; Present(actual) && b.First+r >= e.from && flag&(api.Warming|api.LockLost) == 0 {
-				linear := e.grids[t].Middle + e.grids[t].Step*e.model.Baselines[t].apply(f, r)
-				e.add(t, actual, e.predictions[r*targets+t], linear)
+				e.add(t, actual, e.predictions[r*targets+t], e.predictor.Baseline(f, r, t))
 			}
 		}
 		e.remember(b.Rows[r*width:])

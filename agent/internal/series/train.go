@@ -19,9 +19,10 @@ type Options struct {
 }
 
 const (
-	defaultWarmup = 100
-	defaultLags   = 16
-	fewestRows    = 20 // to fit on, after warm-up and gaps
+	defaultWarmup    = 100
+	defaultLags      = 16
+	defaultLagValues = 128 // lags × inputs
+	fewestRows       = 20  // to fit on, after warm-up and gaps
 )
 
 // Seen gives the rows that fitting and tuning may see. The first test prediction is made on the
@@ -42,14 +43,22 @@ func (o Options) warmup(d Data) int {
 	return cmp.Or(o.Warmup, min(defaultWarmup, d.Rows/(len(d.Starts)+1)/10))
 }
 
+// WithLags gives a design that has no lags the default number, which a warm-up of so many rows must cover.
+func WithLags(design reservoir.Design, inputs, warmup int) (reservoir.Design, error) {
+	if design.Lags == 0 {
+		design.Lags = max(min(defaultLags, defaultLagValues/inputs, warmup), 1)
+	}
+	if design.Lags*inputs > api.MaxLags {
+		return design, api.Errorf(api.Limit, "%d lags of %d inputs are past the limit of %d values: lower lags in the design", design.Lags, inputs, api.MaxLags)
+	}
+	return design, nil
+}
+
 // Prepare makes a model without readouts for the rows that were profiled.
 func (o Options) Prepare(d Data, profiles []Profile, design reservoir.Design) (*Model, error) {
-	channels := len(d.Inputs)
-	if design.Lags == 0 {
-		design.Lags = max(min(defaultLags, 128/channels, o.warmup(d)), 1)
-	}
-	if design.Lags*channels > api.MaxLags {
-		return nil, api.Errorf(api.Limit, "%d lags of %d inputs are past the limit of %d values: lower lags in the design", design.Lags, channels, api.MaxLags)
+	design, err := WithLags(design, len(d.Inputs), o.warmup(d))
+	if err != nil {
+		return nil, err
 	}
 	m := &Model{Shape: d.Shape, Design: design, Warmup: max(o.warmup(d), design.Lags-1)}
 	if d.Rows-m.Warmup-2*d.Horizon < fewestRows {
