@@ -39,6 +39,9 @@ func (o Options) Seen(d Data) (Data, error) {
 	return d.Head(seen), nil
 }
 
+// MostWarmup is the longest warm-up that leaves enough rows to fit and judge on.
+func (d Data) MostWarmup() int { return d.Rows - 2*d.Horizon - fewestRows }
+
 func (o Options) warmup(d Data) int {
 	return cmp.Or(o.Warmup, min(defaultWarmup, d.Rows/(len(d.Starts)+1)/10))
 }
@@ -61,7 +64,7 @@ func (o Options) Prepare(d Data, profiles []Profile, design reservoir.Design) (*
 		return nil, err
 	}
 	m := &Model{Shape: d.Shape, Design: design, Warmup: max(o.warmup(d), design.Lags-1)}
-	if d.Rows-m.Warmup-2*d.Horizon < fewestRows {
+	if m.Warmup > d.MostWarmup() {
 		return nil, api.Errorf(api.BadData, "%d rows are too few for %d lags: lower lags in the design", d.Rows, design.Lags)
 	}
 	for _, p := range profiles {

@@ -81,7 +81,7 @@ func (t *tuner) chooseLags(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	most := min(max(c.model.Warmup, c.data.Rows/20, 14), c.data.Rows/5, lagChoices[len(lagChoices)-1]/len(c.data.Inputs))
+	most := min(max(c.model.Warmup, c.data.Rows/20, 14), c.data.Rows/5, c.data.MostWarmup(), lagChoices[len(lagChoices)-1]/len(c.data.Inputs))
 	c.model.Warmup = max(c.model.Warmup, most) // so that all are judged on the same rows
 	chosen, bar := 1, math.Inf(1)
 	for _, lags := range lagChoices {

@@ -222,3 +222,14 @@ func BenchmarkQuick10000Rows(b *testing.B) {
 		tuned(b, loop, d, reservoir.DefaultNodes, options(false))
 	}
 }
+
+// The gaps of these horizons leave fewer rows than the longest lags would warm up on.
+func TestAHorizonThatLeavesFewRowsStillTunes(t *testing.T) {
+	loop, d := looptest.Digital(t), own(7000, walk)
+	for d.Horizon = 1925; d.Horizon <= 1955; d.Horizon += 10 {
+		design, _ := tuned(t, loop, d, 5, options(false))
+		if score, _ := heldOut(t, loop, d, design); score.Rows == 0 {
+			t.Errorf("horizon %d scored no rows", d.Horizon)
+		}
+	}
+}
