@@ -131,7 +131,7 @@ func newStudy(ctx context.Context, m *series.Model, d series.Data, steps int) (*
 func (s *study) chooseOrigins(direct *direct) {
 	first, last := max(s.model.Warmup, s.model.Shape.Horizon), s.count-1-s.steps
 	if direct != nil {
-		first = direct.judgeFrom
+		first = max(first, direct.judgeFrom)
 	}
 	count := min(max(rowBudget/s.steps, fewestOrigins), mostOrigins, last-first+1)
 	for i := range count {
