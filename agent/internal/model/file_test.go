@@ -85,6 +85,7 @@ func TestAGoodChecksumIsNotEnough(t *testing.T) {
 		"NaN":     func(m *Model) { m.Series.Readouts[0].Linear.Values[0] = math.NaN() },
 		"nodes":   func(m *Model) { m.Series.Design.Nodes = 0 },
 		"lags":    func(m *Model) { m.Series.Design.Lags++ },
+		"warm-up": func(m *Model) { m.Series.Warmup = math.MaxInt },
 		"scales":  func(m *Model) { m.Series.Scales = nil },
 		"canary":  func(m *Model) { m.Canary.Tolerance = nil },
 	} {

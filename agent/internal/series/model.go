@@ -79,7 +79,7 @@ func (m *Model) Check() error {
 	layout, targets := m.Layout(), len(m.Shape.Targets)
 	lags := layout.Lags.To - layout.Lags.From
 	sound := m.Design.Channels() == len(m.Shape.Inputs) && len(m.Design.Bias) > 0 &&
-		lags > 0 && lags <= api.MaxLags && m.Warmup >= 0 &&
+		lags > 0 && lags <= api.MaxLags && m.Warmup >= 0 && m.Warmup <= api.MaxRows &&
 		len(m.Scales) == len(m.Shape.Columns()) && len(m.Readouts) == targets && len(m.Baselines) == targets
 	for _, s := range m.Scales {
 		sound = sound && allPresent(s.Least, s.Most, s.Mean, s.Deviation/4, s.RootMean, s.RootDeviation, s.Below/4, s.Above/4) &&
