@@ -86,7 +86,9 @@ func (i importing) Finish(ctx context.Context, monitor *Monitor) (api.Result, er
 	}
 	info := m.Info(i.request.Name)
 	result := api.Result{Model: &info}
-	if _, err := i.service.guard(ctx, i.request.Name, m); err != nil {
+	if _, err := i.service.guard(ctx, i.request.Name, m); ctx.Err() != nil {
+		return api.Result{}, ctx.Err()
+	} else if err != nil {
 		result.Notes = append(result.Notes, err.Error()) // stored all the same, so that it can be refitted
 	}
 	return result, i.service.Store.Save(i.request.Name, m, i.request.Force)
