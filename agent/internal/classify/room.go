@@ -7,8 +7,10 @@ import (
 )
 
 const (
-	// maxFitBytes lets two trainings, and the garbage collector's slack, share a board of 512 MB.
+	// maxFitBytes lets two trainings share a board of 512 MB.
 	maxFitBytes = 100 << 20
+	// TrainBytes is roughly the most memory that Train or Score takes: a fit, and the lists of entries.
+	TrainBytes = maxFitBytes + 32<<20
 	// maxWeights in a readout keeps a model within its file's limit.
 	maxWeights = 200_000
 	// maxWidth does the same for a mask. It allows one slope of the most channels.

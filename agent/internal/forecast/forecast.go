@@ -73,6 +73,17 @@ type Record struct {
 	Canary series.Canary
 }
 
+// Bytes is roughly the most memory that Make takes with so many rows.
+func Bytes(m *series.Model, rows, steps int) int64 {
+	layout, targets := m.Layout(), len(m.Shape.Targets)
+	row := 8*(len(m.Scales)+targets) + 2*layout.Lags.To // its values, predictions and features
+	width := int64(layout.Lags.To + min(steps*targets, mostReadouts))
+	return int64(min(rows, mostRows(m.Shape, steps)))*int64(row) + 24*width*width // four triangles of sums, and a factor
+}
+
+// mostRows is the most rows that a forecast rests on.
+func mostRows(shape api.Shape, steps int) int { return windowRows + 4*steps + shape.Horizon }
+
 // Make forecasts so many steps past the end of d, which passed Check.
 func Make(ctx context.Context, loop *reservoir.Loop, m *series.Model, known Record, d series.Data, steps int, coverage float64, progress func(float64)) (*api.Future, error) {
 	s, err := newStudy(ctx, m, d, steps)
@@ -104,7 +115,7 @@ func newStudy(ctx context.Context, m *series.Model, d series.Data, steps int) (*
 	if d.Rows < d.Horizon {
 		return nil, api.Errorf(api.BadData, "%d rows are too few to forecast from: give at least %d, and better %d or more", d.Rows, d.Horizon, d.Horizon+m.Warmup)
 	}
-	from := max(d.Rows-windowRows-4*steps-d.Horizon, 0)
+	from := max(d.Rows-mostRows(d.Shape, steps), 0)
 	if len(d.Starts) > 0 {
 		from = max(from, min(d.Starts[len(d.Starts)-1], d.Rows-d.Horizon))
 	}

@@ -103,7 +103,7 @@ func (t *classTraining) Finish(ctx context.Context, monitor *Monitor) (result ap
 	if t.set == nil {
 		return result, api.Errorf(api.BadData, "there is no usable sequence to train on")
 	}
-	leave, err := t.service.queue(ctx, monitor)
+	leave, err := t.service.queue.enter(ctx, monitor, classify.TrainBytes)
 	if err != nil {
 		return result, err
 	}

@@ -39,7 +39,7 @@ func (s *Service) Forecast(ctx context.Context, request api.Forecast) (Job, erro
 }
 
 func (f *forecasting) Finish(ctx context.Context, monitor *Monitor) (api.Result, error) {
-	leave, err := f.service.queue(ctx, monitor)
+	leave, err := f.service.queue.enter(ctx, monitor, forecast.Bytes(f.model.Series, f.data.Rows, f.request.Steps))
 	if err != nil {
 		return api.Result{}, err
 	}

@@ -19,30 +19,16 @@ type Job interface {
 	Close()
 }
 
-// heavyJobs is how many trainings compute at once. It bounds their memory.
-const heavyJobs = 2
-
 // Service opens jobs on one loop and one store.
 type Service struct {
 	Loop  *reservoir.Loop
 	Store *store.Store
-	heavy chan struct{}
+	queue queue
 }
 
 // NewService shares the loop and the store among its jobs.
 func NewService(loop *reservoir.Loop, models *store.Store) *Service {
-	return &Service{Loop: loop, Store: models, heavy: make(chan struct{}, heavyJobs)}
-}
-
-// queue waits for a heavy job's turn, and returns the way to end it.
-func (s *Service) queue(ctx context.Context, monitor *Monitor) (leave func(), err error) {
-	monitor.Report(api.Progress{Stage: "queued"})
-	select {
-	case s.heavy <- struct{}{}:
-		return func() { <-s.heavy }, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+	return &Service{Loop: loop, Store: models, queue: newQueue()}
 }
 
 // Monitor is the line between a finishing job and whoever waits for it.

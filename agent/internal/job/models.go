@@ -48,6 +48,9 @@ func (s *Service) Export(_ context.Context, request api.Export) (api.Page, error
 	return api.Page{Data: page, Size: len(file), Checksum: crc32.ChecksumIEEE(file)}, nil
 }
 
+// importCopies of a file are in memory at most: as read, checked, decoded and encoded again.
+const importCopies = 6
+
 type importing struct {
 	*store.Spool
 	service *Service
@@ -71,7 +74,7 @@ func (i importing) Feed(_ context.Context, chunk api.Chunk) (api.Answers, error)
 }
 
 func (i importing) Finish(ctx context.Context, monitor *Monitor) (api.Result, error) {
-	leave, err := i.service.queue(ctx, monitor)
+	leave, err := i.service.queue.enter(ctx, monitor, importCopies*i.Size())
 	if err != nil {
 		return api.Result{}, err
 	}

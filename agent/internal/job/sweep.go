@@ -16,6 +16,7 @@ type sweep struct {
 	service *Service
 	request api.Sweep
 	points  int
+	largest reservoir.Design
 	parsed  reservoir.Design // the request's, for the nodes of the last point
 }
 
@@ -26,8 +27,12 @@ func (s *Service) Sweep(_ context.Context, request api.Sweep) (_ Job, err error)
 		return nil, err
 	}
 	for point := range w.points {
-		if _, err := w.design(point); err != nil {
+		d, err := w.design(point)
+		if err != nil {
 			return nil, err
+		}
+		if d.Nodes > w.largest.Nodes {
+			w.largest = d
 		}
 	}
 	w.spooled, err = s.newSpooled(request.Shape)
@@ -70,7 +75,7 @@ func (w *sweep) design(point int) (d reservoir.Design, err error) {
 func whole(v float64) int { return int(min(max(math.Round(v), math.MinInt32), math.MaxInt32)) }
 
 func (w *sweep) Finish(ctx context.Context, monitor *Monitor) (api.Result, error) {
-	leave, err := w.service.queue(ctx, monitor)
+	leave, err := w.service.queue.enter(ctx, monitor, tune.Bytes(w.data, w.largest, false))
 	if err != nil {
 		return api.Result{}, err
 	}

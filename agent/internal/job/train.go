@@ -7,6 +7,7 @@ import (
 	"github.com/lightloop/lightloop/agent/internal/model"
 	"github.com/lightloop/lightloop/agent/internal/reservoir"
 	"github.com/lightloop/lightloop/agent/internal/series"
+	"github.com/lightloop/lightloop/agent/internal/tune"
 )
 
 // shownWeights is the largest mask whose design comes back in a result; it must fit a frame.
@@ -65,8 +66,15 @@ func drawDesign(plan api.Plan, channels int) (reservoir.Design, error) {
 	return design.Draw(channels, plan.Seed)
 }
 
+func (t *training) bytes() int64 {
+	if t.request.Tune == api.TuneOff {
+		return series.TrainBytes(t.data.Shape, t.design)
+	}
+	return tune.Bytes(t.data, t.design, t.request.Tune == api.TuneFull)
+}
+
 func (t *training) Finish(ctx context.Context, monitor *Monitor) (api.Result, error) {
-	leave, err := t.service.queue(ctx, monitor)
+	leave, err := t.service.queue.enter(ctx, monitor, t.bytes())
 	if err != nil {
 		return api.Result{}, err
 	}

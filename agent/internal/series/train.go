@@ -81,6 +81,19 @@ func (o Options) Prepare(d Data, profiles []Profile, design reservoir.Design) (*
 	return m, nil
 }
 
+// TrainBytes is roughly the most memory that Train takes, or one design's Gather and Choose.
+func TrainBytes(shape api.Shape, design reservoir.Design) int64 {
+	const (
+		triangles = 9 + 2 // the folds' moments with those being summed, and a square factor
+		masks     = 4     // the design's, the loop's and the file's
+		buffers   = 4 << 20
+	)
+	inputs := len(shape.Inputs)
+	design, _ = WithLags(design, inputs, defaultWarmup) // too many are refused before any is summed
+	width := int64(design.Nodes + min(design.Lags*inputs, api.MaxLags) + len(shape.Targets))
+	return triangles*4*width*width + masks*8*int64(design.Nodes*inputs) + buffers
+}
+
 // Training is a model and what was found on the way to it.
 type Training struct {
 	Model *Model

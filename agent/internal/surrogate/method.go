@@ -53,3 +53,11 @@ func (m Method) StepCost(d reservoir.Design, b Bench) float64 {
 	passes := (3*(len(d.Taps)-1) + 2*(len(b.Response)-1) + 4*(d.Channels()-1)) * m.batchRows / Narrow.batchRows
 	return float64(d.Nodes*(m.laneCost+passes)) / float64(reservoir.DefaultNodes*Narrow.laneCost)
 }
+
+// Bytes is roughly the memory that a trainer takes during its steps.
+func (m Method) Bytes(nodes, channels int) int64 {
+	lanes, shared := m.Lanes(nodes), max(lagLimit, channels)+2
+	width := nodes/lanes + 1 + shared
+	batch := (m.batchRows + settling) * (6*nodes + (lanes+1)*shared) // four tapes, and the lanes' columns and gradients
+	return 8 * int64(batch+lanes*3*width*width+8*nodes*channels)     // then their three squares, and the copies of the mask
+}

@@ -70,6 +70,14 @@ func (m Method) NewTrainer(d reservoir.Design, b Bench, seed uint64) *Trainer {
 // Design returns the design as trained so far.
 func (t *Trainer) Design() reservoir.Design { return t.average.design(t.start, t.loop.bench) }
 
+// Release gives up the storage that the steps work in. The next step makes it again.
+func (t *Trainer) Release() {
+	t.loop.light, t.loop.slope, t.loop.read, t.loop.fed = nil, nil, nil, nil
+	for _, l := range t.lanes {
+		*l = lane{first: l.first, count: l.count, width: l.width, onStates: l.onStates, onLags: l.onLags}
+	}
+}
+
 // Step learns from a random stretch of the rows. pace, from 0 to 1, scales the step.
 // A stretch that cannot be fitted changes nothing.
 func (t *Trainer) Step(rows Rows, pace float64) {

@@ -138,13 +138,17 @@ func (c *course) race(ctx context.Context, trials []trial) ([]trial, error) {
 	return trials, nil
 }
 
-// rank races trials, and returns them with the earlier ones, best first. It adopts the best.
+// rank races trials, and returns them with the earlier ones, best first. It adopts the best, and
+// keeps no other design, since their masks would add up.
 func (c *course) rank(ctx context.Context, earlier, trials []trial) ([]trial, error) {
 	raced, err := c.race(ctx, trials)
 	ranked := slices.Concat(earlier, raced)
 	slices.SortStableFunc(ranked, byMerit)
 	if len(ranked) > 0 && !math.IsInf(ranked[0].choice.Error, 1) {
 		c.adopt(ranked[0])
+	}
+	for i := 1; i < len(ranked); i++ {
+		ranked[i].design = reservoir.Design{}
 	}
 	return ranked, err
 }

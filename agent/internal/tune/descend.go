@@ -141,6 +141,7 @@ func (c *course) finish(ctx context.Context, winner trial, method surrogate.Meth
 
 // step takes so many steps, and if anneal is set slows to a halt over the second half of them.
 func (c *course) step(ctx context.Context, trainer *surrogate.Trainer, rows surrogate.Rows, steps int, anneal bool) error {
+	defer trainer.Release() // a race comes next, and needs the memory
 	for i := range steps {
 		if err := c.proceed(ctx); err != nil {
 			return err

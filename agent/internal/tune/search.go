@@ -68,7 +68,10 @@ func (c *course) propose(ranked []trial, number int, random *rand.Rand) trial {
 }
 
 // lagChoices reach just past the usual seasons: 12, 24, 52, 168, 336 and 365 rows.
-var lagChoices = []int{2, 4, 8, 14, 26, 64, 176, 384}
+var lagChoices = []int{2, 4, 8, 14, 26, 64, 176, mostLags}
+
+// mostLags is for all the inputs together.
+const mostLags = 384
 
 // chooseLags gives the best design the lags that suit a linear model, unless it has its own. More
 // lags slow every prediction, so each step up must gain something.
@@ -81,7 +84,7 @@ func (t *tuner) chooseLags(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	most := min(max(c.model.Warmup, c.data.Rows/20, 14), c.data.Rows/5, c.data.MostWarmup(), lagChoices[len(lagChoices)-1]/len(c.data.Inputs))
+	most := min(max(c.model.Warmup, c.data.Rows/20, 14), c.data.Rows/5, c.data.MostWarmup(), mostLags/len(c.data.Inputs))
 	c.model.Warmup = max(c.model.Warmup, most) // so that all are judged on the same rows
 	chosen, bar := 1, math.Inf(1)
 	for _, lags := range lagChoices {

@@ -8,6 +8,7 @@
 package tune
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -92,6 +93,20 @@ func Run(ctx context.Context, loop *reservoir.Loop, d series.Data, start reservo
 		err = nil
 	}
 	return t.best, t.Work, err
+}
+
+// Bytes is roughly the most memory that Run or Sweep takes, or series.Train after them.
+func Bytes(d series.Data, start reservoir.Design, full bool) int64 {
+	inputs := len(d.Inputs)
+	start.Lags = cmp.Or(start.Lags, max(mostLags/inputs, 1))
+	window := 8 * min(int64(d.Rows)*int64(len(d.Columns())), windowValues)
+	masks := 8 * int64((roundTrials+1)*start.Nodes*inputs)
+	work := max(series.TrainBytes(d.Shape, start), 8*evidenceValues)
+	if full {
+		window *= 3 // a descent encodes it twice
+		work = max(work, surrogate.Narrow.Bytes(start.Nodes, inputs), surrogate.MethodFor(d.Rows).Bytes(start.Nodes, inputs))
+	}
+	return window + masks + work
 }
 
 // proceed says why no more work should start, if there is a reason.
