@@ -46,7 +46,7 @@ const (
 )
 
 // ErrTooFewRows means that the latest training rows have too few targets to judge designs by.
-var ErrTooFewRows = errors.New("too few of the latest training rows have a target")
+var ErrTooFewRows = api.Errorf(api.BadData, "too few of the latest training rows have a target")
 
 var errEnough = errors.New("the tuning was stopped")
 
