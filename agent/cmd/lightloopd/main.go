@@ -22,7 +22,9 @@ func main() {
 	keepFilesPrivate()
 	// Go polls the network when one of its processors is idle, and otherwise only every 10 ms. Two
 	// trainings may each keep every core busy, so prompt answers need more processors than that.
-	runtime.GOMAXPROCS(2*runtime.NumCPU() + 2)
+	if os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(2*runtime.NumCPU() + 2)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal kills
 	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))

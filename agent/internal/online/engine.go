@@ -175,7 +175,7 @@ func (e *Engine) step(t *Track, f *series.Frame, r int, row []float64, at int) {
 		if column < len(row) && e.model.Shape.Horizon > 0 && series.Present(row[column]) {
 			t.Last[i] = row[column]
 		}
-		claims[i] = claim{Prediction: e.answers.Predictions[at+i], Width: t.Widths[i], Last: t.Last[i], Linear: e.predictor.Baseline(*f, r, i)}
+		claims[i] = claim{Prediction: e.answers.Predictions[at+i], Width: t.Widths[i], Last: t.Last[i], Linear: e.predictor.Baseline(f, r, i)}
 		e.answers.Widths[at+i], e.answers.Anomalies[at+i] = t.Widths[i], math.NaN()
 	}
 	if e.learner != nil {

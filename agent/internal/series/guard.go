@@ -78,19 +78,20 @@ func (p *Predictor) Steer(dst []float64, f Frame) {
 		if h.Choice.LastValue && !h.Choice.Reservoir {
 			ridgePrior = 0.5 // One shift among the folds is enough to make the last value win them.
 		}
+		column := h.newest % f.stride
 		for r, flag := range f.Flags {
-			answer, present := &dst[r*len(p.heads)+t], Present(f.raw[r*f.width+h.newest%f.stride])
+			answer, present := &dst[r*len(p.heads)+t], Present(f.raw[r*f.width+column])
 			last := f.codes[r*f.stride+h.newest]
 			claim := &g.Claims[g.Due]
 			if present && claim.Sound {
-				g.settle(claim.Codes, last, h.usual)
+				g.settle(&claim.Codes, last, h.usual)
 			}
-			claim.Codes = [estimates]float64{last, h.baseline.apply(f, r), (*answer - h.grid.Middle) / h.grid.Step}
+			claim.Codes = [estimates]float64{last, h.baseline.apply(&f, r), (*answer - h.grid.Middle) / h.grid.Step}
 			claim.Sound = present && flag&(api.Warming|api.LockLost) == 0
 			if g.Due++; g.Due == len(g.Claims) {
 				g.Due = 0
 			}
-			*answer += float64(h.grid.Step * g.pull(claim.Codes, ridgePrior))
+			*answer += float64(h.grid.Step * g.pull(&claim.Codes, ridgePrior))
 		}
 	}
 }
@@ -99,25 +100,32 @@ func (p *Predictor) Steer(dst []float64, f Frame) {
 // over a horizon overlap, so they are worth one row together.
 //
 // Here and in pull, the conversions keep products from being fused, so that every CPU gets the same bits.
-func (g *Guard) settle(codes [estimates]float64, actual, usual float64) {
+func (g *Guard) settle(codes *[estimates]float64, actual, usual float64) {
 	var squares [estimates]float64
 	for i, code := range codes {
 		squares[i] = float64((code - actual) * (code - actual))
 	}
-	least, most := min(squares[0], squares[1], squares[2]), max(squares[0], squares[1], squares[2])
+	least, most := extremes(&squares)
 	share := 1 / float64(len(g.Claims))
 	scale, decay := share/(usual+least+(most-least)/mostLoss), 1-share/guardRows
-	for i, square := range squares {
-		g.Losses[i] = float64(decay*g.Losses[i]) + float64(scale*square)
+	for i := range squares {
+		g.Losses[i] = float64(decay*g.Losses[i]) + float64(scale*squares[i])
 	}
-	leader := min(g.Losses[0], g.Losses[1], g.Losses[2])
-	for i, loss := range g.Losses {
-		g.Losses[i] = min(loss-leader, mostBehind)
+	leader, _ := extremes(&g.Losses)
+	for i := range g.Losses {
+		g.Losses[i] = clamp(g.Losses[i]-leader, 0, mostBehind)
 	}
 }
 
+// extremes takes values that are not negative, and so are in the order of their bits. On the
+// board, min and max of floats are calls.
+func extremes(v *[estimates]float64) (least, most float64) {
+	a, b, c := math.Float64bits(v[0]), math.Float64bits(v[1]), math.Float64bits(v[2])
+	return math.Float64frombits(min(a, b, c)), math.Float64frombits(max(a, b, c))
+}
+
 // pull is how far the weighted mean of the estimates lies from the model's own.
-func (g *Guard) pull(codes [estimates]float64, ridgePrior float64) float64 {
+func (g *Guard) pull(codes *[estimates]float64, ridgePrior float64) float64 {
 	last, ridge := float64(plainPrior*fade(g.Losses[byLastValue])), float64(ridgePrior*fade(g.Losses[byRidge]))
 	moved := float64(last*(codes[byLastValue]-codes[byModel])) + float64(ridge*(codes[byRidge]-codes[byModel]))
 	return moved / (last + ridge + fade(g.Losses[byModel]))

@@ -53,7 +53,7 @@ func (p *Predictor) Predict(dst []float64, f Frame) {
 			kernel.Dots(p.lags, f.clipped, f.stride, h.weights[p.nodes:])
 		}
 		for r := range f.Rows {
-			code := h.Linear.apply(f, r)
+			code := h.Linear.apply(&f, r)
 			if corrected {
 				code += clamp(h.unit*float64(p.ofStates[r]+p.lags[r])+h.Correction.Intercept, -h.Limit, h.Limit)
 			}
@@ -63,12 +63,12 @@ func (p *Predictor) Predict(dst []float64, f Frame) {
 }
 
 // Baseline is what the ridge on lags alone predicts for a target on row r of the frame.
-func (p *Predictor) Baseline(f Frame, r, target int) float64 {
+func (p *Predictor) Baseline(f *Frame, r, target int) float64 {
 	h := &p.heads[target]
 	return h.grid.Middle + h.grid.Step*h.baseline.apply(f, r)
 }
 
 // apply weighs the unclipped lags of row r.
-func (w Weights) apply(f Frame, r int) float64 {
+func (w *Weights) apply(f *Frame, r int) float64 {
 	return kernel.Dot(w.Values, f.codes[r*f.stride:]) + w.Intercept
 }

@@ -92,7 +92,7 @@ func (e *examiner) take(f Frame, b Block) {
 		}
 		for t, column := range e.columns {
 			if actual := b.Ahead[r*width+column]; Present(actual) && b.First+r >= e.from && flag&(api.Warming|api.LockLost) == 0 {
-				e.add(t, actual, e.predictions[r*targets+t], e.predictor.Baseline(f, r, t))
+				e.add(t, actual, e.predictions[r*targets+t], e.predictor.Baseline(&f, r, t))
 			}
 		}
 		e.remember(b.Rows[r*width:])

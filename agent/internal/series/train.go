@@ -245,7 +245,7 @@ func Limit(ctx context.Context, m *Model, d Data) error {
 			readout := &m.Readouts[target]
 			for r, flag := range f.Flags {
 				if code := grids[target].Code(b.Ahead[r*width+column]); flag&^api.Missing == 0 && math.Abs(code) <= math.MaxInt16 {
-					readout.Limit = max(readout.Limit, readout.Choice.reach()*math.Abs(code-readout.Linear.apply(f, r)))
+					readout.Limit = max(readout.Limit, readout.Choice.reach()*math.Abs(code-readout.Linear.apply(&f, r)))
 				}
 			}
 		}

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"slices"
 	"sync"
@@ -112,6 +113,9 @@ func (j *jobs) finish(t *ticket) {
 	j.running.Go(func() {
 		start := time.Now()
 		result, err := t.job.Finish(t.ctx, t.monitor)
+		if errors.Is(err, context.Canceled) {
+			err = t.errCancelled()
+		}
 		result.Board = j.board
 		j.log.Info("job ended", "job", t.id, "kind", t.kind, "took", time.Since(start), "error", err)
 		j.end(t, result, err)
@@ -168,9 +172,13 @@ func (j *jobs) close() {
 	j.running.Wait()
 }
 
+func (t *ticket) errCancelled() error {
+	return api.Errorf(api.Cancelled, "job %d was cancelled", t.id)
+}
+
 func (t *ticket) feed(ctx context.Context, chunk api.Chunk) (api.Answers, error) {
 	if t.ctx.Err() != nil {
-		return api.Answers{}, api.Errorf(api.Cancelled, "job %d was cancelled", t.id)
+		return api.Answers{}, t.errCancelled()
 	}
 	return t.job.Feed(ctx, chunk)
 }
