@@ -138,4 +138,9 @@ func (t *classTraining) score(ctx context.Context, monitor *Monitor) ([]api.Spli
 	return scores, nil
 }
 
-func (t *classTraining) Close() { t.spool.Close() }
+func (t *classTraining) Close() {
+	t.spool.Close()
+	if t.hearing != nil {
+		t.buffers.release()
+	}
+}

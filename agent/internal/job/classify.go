@@ -13,6 +13,8 @@ type hearing struct {
 	front    classify.Front
 	listener *classify.Listener
 	values   []float64
+	heard    int // values of this sequence so far
+	buffers  promise
 }
 
 func newHearing(front classify.Front) *hearing {
@@ -21,14 +23,20 @@ func newHearing(front classify.Front) *hearing {
 
 // take gives use each sequence that is complete and usable, and answers with its verdict.
 func (h *hearing) take(chunk api.Chunk, use func(classify.Item) (api.Verdict, error)) (answers api.Answers, err error) {
-	_, columns, err := chunk.Rows.Size()
+	rows, columns, err := chunk.Rows.Size()
 	if err != nil {
+		return answers, err
+	}
+	// The listener keeps a sequence in fewer forms than a chunk takes, and no more than a limit of it.
+	h.heard = min(h.heard+rows*columns, api.MaxSequenceValues)
+	if err := h.buffers.hold(max(rows*columns, h.heard/2)); err != nil {
 		return answers, err
 	}
 	h.values = chunk.Rows.Values(h.values)
 	if err := h.listener.Write(h.values, columns, chunk.Rate); err != nil || chunk.More {
 		return answers, err
 	}
+	h.heard = 0
 	item, problem := h.listener.End()
 	if problem != nil {
 		answers.Verdict = &api.Verdict{Problem: problem.Error()}
@@ -81,3 +89,5 @@ func (c *classification) Feed(ctx context.Context, chunk api.Chunk) (api.Answers
 		return verdict, err
 	})
 }
+
+func (c *classification) Close() { c.buffers.release() }

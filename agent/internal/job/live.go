@@ -3,7 +3,6 @@ package job
 import (
 	"context"
 	"errors"
-	"sync/atomic"
 
 	"github.com/lightloop/lightloop/agent/api"
 	"github.com/lightloop/lightloop/agent/internal/model"
@@ -18,13 +17,10 @@ type Live struct {
 	service        *Service
 	request        api.Stream
 	version        store.Version // that was loaded
-	bytes          int64         // of liveBytes
+	memory         promise
 	warden         *warden
 	keeper         *keeper // nil unless it learns and has a name
 }
-
-// liveBytes is the memory promised to the streams and pipelines of this process.
-var liveBytes atomic.Int64
 
 // Live loads a stored model, with room for so many tracks. The caller closes it.
 func (s *Service) Live(ctx context.Context, request api.Stream, tracks int) (*Live, error) {
@@ -58,14 +54,7 @@ func (s *Service) newLive(request api.Stream) (l *Live, err error) {
 }
 
 func (l *Live) reserve(m *series.Model, tracks int) error {
-	bytes := online.Bytes(l.request, m, tracks)
-	if total := liveBytes.Add(bytes); total > api.MaxLiveBytes {
-		liveBytes.Add(-bytes)
-		return api.Errorf(api.Limit, "this needs %.1f MiB and other streams hold %.1f, past the limit of %d MiB for all: stop one, or use fewer nodes or sensors, or a shorter horizon or delay",
-			float64(bytes)/(1<<20), float64(total-bytes)/(1<<20), api.MaxLiveBytes>>20)
-	}
-	l.bytes = bytes
-	return nil
+	return l.memory.raise(online.Bytes(l.request, m, tracks))
 }
 
 func (l *Live) start(ctx context.Context, m *model.Model) (err error) {
@@ -105,7 +94,7 @@ func (l *Live) SaveError() error { return l.keeper.lastError() }
 
 // Close saves what has been learned.
 func (l *Live) Close() error {
-	defer liveBytes.Add(-l.bytes)
+	defer l.memory.release()
 	if l.Engine != nil {
 		l.Flush()
 		l.keeper.offer(l.Engine)

@@ -17,8 +17,9 @@ type observation struct {
 	drive  func(rows []float64) []float32
 	reset  func()
 
-	rows   []float64
-	states []byte
+	rows    []float64
+	states  []byte
+	buffers promise
 }
 
 // States opens a job that answers each row with the loop's states.
@@ -63,7 +64,10 @@ func (o *observation) underPlan(plan api.Plan, inputs int) (err error) {
 }
 
 func (o *observation) Feed(ctx context.Context, chunk api.Chunk) (api.Answers, error) {
-	rows, _, err := measure(chunk, 2*o.design.Nodes, o.design.Channels())
+	rows, width, err := measure(chunk, 2*o.design.Nodes, o.design.Channels())
+	if err == nil {
+		err = o.buffers.hold(rows * (width + o.design.Nodes/8)) // a state takes only two bytes
+	}
 	if err != nil {
 		return api.Answers{}, err
 	}
@@ -84,3 +88,5 @@ func (o *observation) Feed(ctx context.Context, chunk api.Chunk) (api.Answers, e
 	})
 	return api.Answers{Values: &api.Array{Type: "int16", Shape: []int{rows, o.design.Nodes}, Data: o.states}, Flags: flags}, err
 }
+
+func (o *observation) Close() { o.buffers.release() }

@@ -12,10 +12,11 @@ import (
 
 // stream answers each row as it comes. It serves predict too.
 type stream struct {
-	shape api.Shape
-	live  *Live // nil once closed
-	track *online.Track
-	rows  []float64
+	shape   api.Shape
+	live    *Live // nil once closed
+	track   *online.Track
+	rows    []float64
+	buffers promise
 
 	// Until a stream that starts from no model has one, and a track.
 	blank *online.Blank
@@ -72,7 +73,10 @@ func (j *stream) Feed(ctx context.Context, chunk api.Chunk) (api.Answers, error)
 	if j.live.request.New == nil {
 		widths = append(widths, len(j.shape.Inputs))
 	}
-	_, width, err := measure(chunk, api.AnswerBytes(targets), widths...)
+	rows, width, err := measure(chunk, api.AnswerBytes(targets), widths...)
+	if err == nil {
+		err = j.buffers.hold(rows * (width + targets))
+	}
 	if err != nil {
 		return api.Answers{}, err
 	}
@@ -148,6 +152,7 @@ func (j *stream) Finish(context.Context, *Monitor) (api.Result, error) {
 
 // Close saves for a stream whose host has gone, or whose agent is stopping. Nobody is left to hear of a failure.
 func (j *stream) Close() {
+	j.buffers.release()
 	if j.live != nil {
 		_ = j.live.Close()
 	}

@@ -81,6 +81,15 @@ var pastLimits = map[string]pusher{
 			return err
 		})
 	},
+	"bulk streams": func(ctx context.Context, _ *testing.T, _ daemon, c *client.Client) error {
+		return until(api.MaxJobs-2, func(int) error {
+			job, err := c.Open(ctx, "predict", api.Use{Model: "m"})
+			if err == nil {
+				err = job.FeedAll(ctx, logistic(0.3, api.MaxChunkRows), 1)
+			}
+			return err
+		})
+	},
 	"learners": func(ctx context.Context, _ *testing.T, _ daemon, c *client.Client) error {
 		blank := &api.Blank{Shape: training("", 0).Shape, Plan: api.Plan{Nodes: 1000}}
 		return until(api.MaxJobs, func(int) error {
