@@ -6,6 +6,7 @@ import (
 	"context"
 	"math"
 	"net"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -283,11 +284,19 @@ func FuzzCall(f *testing.F) {
 		}
 	}
 	a := startAgent(f, digital)
-	check(fedTraining(f, connect(f, a), "m", 300).Finish(f.Context(), nil))(f)
+	trainer := connect(f, a)
+	check(fedTraining(f, trainer, "m", 300).Finish(f.Context(), nil))(f)
+	check(0, trainer.Close())(f)
 	f.Fuzz(func(t *testing.T, method uint8, argument []byte) {
 		frame, err := api.ReadFrame(bufio.NewReader(bytes.NewReader(argument)), nil, api.Bounds{Bytes: 1 << 16, Values: 1 << 10})
 		if err != nil {
 			return
+		}
+		// The agent notices a hang-up in its own time, and the fuzzer could outrun it to the limit.
+		for deadline := time.Now().Add(5 * time.Second); check(a.Status())(t).Connections > 0; runtime.Gosched() {
+			if time.Now().After(deadline) {
+				t.Fatal("a closed connection was never let go")
+			}
 		}
 		c := connect(t, a)
 		var job api.JobID

@@ -54,7 +54,7 @@ func New(loop *reservoir.Loop, request api.Stream, m *series.Model, rows int64, 
 		gauge: newGauge(request.Coverage, m.Shape.Horizon+request.Late), score: newScore(len(m.Shape.Targets))}
 	e.adopt(m)
 	if rows == 0 {
-		e.schooling = int64(m.Layout().Lags.To)
+		e.schooling = 2 * int64(m.Layout().Lags.To) // a fit is at its wildest with as many rows as features
 	}
 	if request.Learn {
 		e.learner = newLearner(m, rows, e.rmse, request.Memory)
