@@ -45,7 +45,7 @@ func UnmarshalTuple(frame []byte, fields ...any) error {
 	return decoder.DecodeMulti(fields...)
 }
 
-// Arguments, as the last field of UnmarshalTuple, finds a call's arguments without copying them.
+// Arguments finds a call's arguments without copying them. It must be the last field of UnmarshalTuple.
 type Arguments struct {
 	Count int
 	Bytes int // they are so many at the frame's end
