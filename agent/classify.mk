@@ -1,4 +1,3 @@
-CLASS_DATA := $(or $(LIGHTLOOP_DATA),../shared/data)
 # So that one core of the board keeps up with a microphone.
 EAR_BUDGET := 200000000
 
@@ -7,17 +6,17 @@ EAR_BUDGET := 200000000
 bench-classes: bench-digits bench-sequences bench-ear ## Measure the figures of docs/classification.md
 
 bench-digits: build
-	build/lightloop bench digits-official --data $(CLASS_DATA)/fsdd
-	build/lightloop bench digits --data $(CLASS_DATA)/fsdd
-	build/lightloop bench digits-speakers --data $(CLASS_DATA)/fsdd
-	build/lightloop bench digits --design paper --data $(CLASS_DATA)/fsdd
+	build/lightloop bench digits-official --data $(LIGHTLOOP_DATA)/fsdd
+	build/lightloop bench digits --data $(LIGHTLOOP_DATA)/fsdd
+	build/lightloop bench digits-speakers --data $(LIGHTLOOP_DATA)/fsdd
+	build/lightloop bench digits --design paper --data $(LIGHTLOOP_DATA)/fsdd
 
 bench-sequences: export LIGHTLOOP_HOME := build/classes
 bench-sequences: build
 	@for set in JapaneseVowels BasicMotions GunPoint; do \
 		for seed in {1..10}; do \
-			build/lightloop train $(CLASS_DATA)/classes/$${set}_TRAIN.ts --name $$set --force --twin lab --seed $$seed > /dev/null; \
-			build/lightloop evaluate $$set $(CLASS_DATA)/classes/$${set}_TEST.ts --twin lab --json; \
+			build/lightloop train $(LIGHTLOOP_DATA)/classes/$${set}_TRAIN.ts --name $$set --force --twin lab --seed $$seed > /dev/null; \
+			build/lightloop evaluate $$set $(LIGHTLOOP_DATA)/classes/$${set}_TEST.ts --twin lab --json; \
 		done 2> build/classes.log | awk -v set=$$set ' \
 			/"accuracy":/ { loop += $$2; if (!runs++ || $$2 + 0 < worst) worst = $$2 + 0 } \
 			/"accuracy_without_reservoir":/ { plain += $$2 } \
@@ -26,7 +25,7 @@ bench-sequences: build
 	done
 
 bench-ear: build
-	time LIGHTLOOP_HOME=build/classes build/lightloop train $(CLASS_DATA)/fsdd --name digits --force --twin lab
+	time LIGHTLOOP_HOME=build/classes build/lightloop train $(LIGHTLOOP_DATA)/fsdd --name digits --force --twin lab
 	go test ./agent/internal/classify -run '^$$' -bench Label -cpu 1
 
 bench-arm: count-ear

@@ -12,4 +12,4 @@ size: ## Check that the stripped ARM daemon is under 16 MB
 	@bytes=$$(wc -c <build/arm/lightloopd); echo "lightloopd for ARM: $$bytes bytes of $(DAEMON_LIMIT)"; ((bytes < $(DAEMON_LIMIT)))
 
 protocol: ## Run the Python client of docs/protocol.md against the daemon
-	PYTHON=$(PYTHON_WITH_MSGPACK) go test -tags python -count 1 -run Python ./agent/cmd/lightloopd
+	PYTHON=$(PYTHON_WITH_MSGPACK) go test $(TESTFLAGS) -tags python -count 1 -run Python ./agent/cmd/lightloopd

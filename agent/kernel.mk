@@ -1,12 +1,13 @@
 KERNEL := agent/internal/kernel
+CORTEX_A9 := qemu-arm -cpu cortex-a9
 
 DEBIAN += qemu-user llvm gcc libc6-dev
 
 .PHONY: test-arm check-kernels bench-kernels bench-arm
 
 test-arm: ## Run the agent's tests as a Cortex-A9, and the kernels' as 64-bit ARM, under qemu-user
-	GOOS=linux GOARCH=arm go test -short -exec 'qemu-arm -cpu cortex-a9' ./agent/...
-	GOOS=linux GOARCH=arm64 go test -exec qemu-aarch64 ./$(KERNEL)
+	GOOS=linux GOARCH=arm LIGHTLOOP_TEST_EXEC='$(CORTEX_A9)' go test $(TESTFLAGS) -short -exec '$(CORTEX_A9)' ./agent/...
+	GOOS=linux GOARCH=arm64 go test $(TESTFLAGS) -exec qemu-aarch64 ./$(KERNEL)
 
 check-kernels: ## Check that the kernels' assembly is what their generators write
 	rm -rf build/_kernel && mkdir -p build && cp -r $(KERNEL) build/_kernel

@@ -6,7 +6,7 @@ DEBIAN += mosquitto
 test-mqtt bench-stream: export PATH := $(PATH):/usr/sbin
 
 test-mqtt: ## Test the pipelines against a real Mosquitto on loopback
-	go test -tags mqtt -count 1 -run MQTT ./agent/cmd/lightloopd
+	go test $(TESTFLAGS) -tags mqtt -count 1 -run MQTT ./agent/cmd/lightloopd
 
 bench-stream: build ## Measure streams: round trips, MQTT, learning against RLS, channel equalisation
 	go test -run '^$$' -bench RoundTrip -benchtime 10000x ./agent/cmd/lightloopd

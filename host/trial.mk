@@ -29,7 +29,7 @@ fuzz-arm: ## Replay as a Cortex-A9 the inputs that fuzz has found
 		cp -r "$$(go env GOCACHE)/fuzz/$$(go list -m)/$$package/$$target" build/_replay/testdata/fuzz; \
 		GOOS=linux GOARCH=arm go test -c -o build/_replay/test "./$$package"; \
 		echo "$$target: $$(ls "build/_replay/testdata/fuzz/$$target" | wc -l) inputs"; \
-		(cd build/_replay && qemu-arm -cpu cortex-a9 ./test -test.run "^$$target\$$"); done
+		(cd build/_replay && $(CORTEX_A9) ./test -test.run "^$$target\$$"); done
 
 bench: bench-arm bench-kernels bench-stream bench-commands bench-peer ## Run every benchmark of speed
 

@@ -7,6 +7,8 @@ import (
 	"math"
 	"os"
 	"os/exec"
+	"slices"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -52,7 +54,9 @@ type process struct {
 
 func (p *process) launch(t testing.TB, name string, args ...string) {
 	t.Helper()
-	p.command = exec.Command(name, args...)
+	// Under an emulator, a copy of this program needs the emulator too.
+	words := slices.Concat(strings.Fields(os.Getenv("LIGHTLOOP_TEST_EXEC")), []string{got(exec.LookPath(name))(t)}, args)
+	p.command = exec.Command(words[0], words[1:]...)
 	p.command.Stderr = p
 	got(0, p.command.Start())(t)
 	command := p.command
