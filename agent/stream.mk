@@ -10,6 +10,6 @@ test-mqtt: ## Test the pipelines against a real Mosquitto on loopback
 
 bench-stream: build ## Measure streams: round trips, MQTT, learning against RLS, channel equalisation
 	go test -run '^$$' -bench RoundTrip -benchtime 10000x ./agent/cmd/lightloopd
-	go test -tags mqtt -run '^$$' -bench MQTT ./agent/cmd/lightloopd
+	go test -tags mqtt -run '^$$' -bench MQTT -benchtime 1x -timeout 0 ./agent/cmd/lightloopd
 	go test -run '^$$' -bench 'AgainstRLS|TenMillionRows' -benchtime 1x ./agent/internal/online
 	build/lightloop bench channel

@@ -94,7 +94,12 @@ type appliance struct {
 // boot takes the text that follows the plain settings.
 func boot(t testing.TB, settings string) *appliance {
 	t.Helper()
-	got(0, os.WriteFile("settings.toml", []byte("twin = 'digital'\nmetrics = ':0'\nstate = 'state'\nlisten = ['unix:agent.sock']\n"+settings), 0o600))(t)
+	return bootOn(t, "digital", settings)
+}
+
+func bootOn(t testing.TB, twin, settings string) *appliance {
+	t.Helper()
+	got(0, os.WriteFile("settings.toml", []byte("twin = '"+twin+"'\nmetrics = ':0'\nstate = 'state'\nlisten = ['unix:agent.sock']\n"+settings), 0o600))(t)
 	a := new(appliance)
 	a.start(t)
 	return a

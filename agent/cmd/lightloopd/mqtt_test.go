@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -218,30 +219,45 @@ func TestMQTTAnswersOrCountsEveryRowWhenBothEndsAreKilled(t *testing.T) {
 // BenchmarkMQTT times JSON rows of ten sensors, from their publisher through the broker and the
 // pipeline and back, all at quality of service 1.
 func BenchmarkMQTT(b *testing.B) {
+	run := func(rows, nodes, channels int, twin string) {
+		b.Run(fmt.Sprintf("rows=%d/nodes=%d/channels=%d/twin=%s", rows, nodes, channels, twin), func(b *testing.B) {
+			b.Chdir(b.TempDir())
+			m := newBroker(b, anyone)
+			a := bootOn(b, twin, m.pipeline("tcp"))
+			a.train(b, nodes, channels)
+			a.until(b, working)
+			m.join(b, nil).time(b, rows, channels)
+		})
+	}
 	for _, nodes := range []int{50, 400, 1000} {
 		for _, channels := range []int{1, 64} {
-			b.Run(fmt.Sprintf("nodes=%d/channels=%d", nodes, channels), func(b *testing.B) {
-				b.Chdir(b.TempDir())
-				m := newBroker(b, anyone)
-				a := boot(b, m.pipeline("tcp"))
-				a.train(b, nodes, channels)
-				a.until(b, working)
-				const burst = 500 // under the broker's queue
-				p, x := m.join(b, nil), chaos(0.4, burst*channels)
-				var payloads [][]byte
-				for i := range burst {
-					payloads = append(payloads, got(json.Marshal(x[i*channels:][:channels]))(b))
-				}
-				for b.Loop() {
-					for i, payload := range payloads {
-						p.Publish(fmt.Sprintf("in/%d/x", i%10), 1, false, payload)
-					}
-					for range payloads {
-						p.next(b)
-					}
-				}
-				b.ReportMetric(float64(b.N*burst)/b.Elapsed().Seconds(), "rows/s")
-			})
+			for _, twin := range []string{"digital", "lab", "rough"} {
+				run(1000, nodes, channels, twin)
+			}
 		}
 	}
+	run(100_000, 400, 1, "digital")
+	run(100_000, 1000, 1, "lab")
+	run(100_000, 50, 64, "rough")
+	run(10_000_000, 400, 1, "digital")
+}
+
+// time publishes rows from ten sensors, and waits for every answer.
+func (p plant) time(b *testing.B, rows, channels int) {
+	const window = 500 // unanswered rows, under the broker's queue
+	var payloads [][]byte
+	for row := range slices.Chunk(chaos(0.4, window*channels), channels) {
+		payloads = append(payloads, got(json.Marshal(row))(b))
+	}
+	for b.Loop() {
+		for i := range rows + window {
+			if i >= window {
+				p.next(b)
+			}
+			if i < rows {
+				p.Publish(fmt.Sprintf("in/%d/x", i%10), 1, false, payloads[i%window])
+			}
+		}
+	}
+	b.ReportMetric(float64(b.N)*float64(rows)/b.Elapsed().Seconds(), "rows/s")
 }
