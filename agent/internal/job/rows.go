@@ -24,11 +24,10 @@ func measure(chunk api.Chunk, answerBytes int, widths ...int) (rows, width int, 
 	return rows, width, nil
 }
 
-// immediate is the Finish and Close of the jobs that answer as they are fed.
+// immediate is the Finish of the jobs that answer as they are fed.
 type immediate struct{}
 
 func (immediate) Finish(context.Context, *Monitor) (api.Result, error) { return api.Result{}, nil }
-func (immediate) Close()                                               {}
 
 // spooled is the Feed and Close of the jobs that need all their rows before they begin.
 type spooled struct {
